@@ -1,18 +1,12 @@
 // Interleaved timing with CUDA events.
 #include "timing.h"
+#include "require_cuda.h"
 
-#include <cuda_runtime_api.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 21, BATCH_MICROSECONDS = 2000, WARM_UP_RUNS = 3 };
-
-static void require_cuda(cudaError_t error) {
-    if (error == cudaSuccess) return;
-    printf("FAILED: %s\n", cudaGetErrorString(error));
-    exit(EXIT_FAILURE);
-}
 
 // Returns microseconds a run. An untimed run comes first, so that the GPU is busy when the clock starts.
 static double time_batch(bench_launch *launch, void *argument, int runs) {

@@ -50,6 +50,7 @@ endef
 
 include_flags = -Itests/support $(foreach folder,$(sort $(dir $1)),-I$(folder) -I$(GENERATED)/$(folder))
 programs_with = $(foreach name,$(filter $(ONLY),$(PROGRAMS)),$(if $(filter $1,$($(name).roles)),$(name)))
+sources_of = $(sort $(foreach name,$1,$($(name).sources)))
 
 # --- The emulator.
 
@@ -82,7 +83,7 @@ check-emulator: $$(addprefix emulate-,$$(call programs_with,emulator))
 # --- The GPU bundle. It mirrors the source tree, with generated files beside their sources.
 
 BUNDLED_PROGRAMS = $(call programs_with,gpu sanitize bench)
-BUNDLED_SOURCES = $(sort $(foreach name,$(BUNDLED_PROGRAMS),$($(name).sources)))
+BUNDLED_SOURCES = $(call sources_of,$(BUNDLED_PROGRAMS))
 BUNDLED_FILES = $(sort $(call located,$(BUNDLED_SOURCES)) $(shell find runtime -type f) \
 	$(wildcard $(addsuffix *.h,$(dir $(BUNDLED_SOURCES))) $(addsuffix *.cuh,$(dir $(BUNDLED_SOURCES)))) \
 	$(wildcard tests/support/*.[ch] bench/support/*.[ch]))

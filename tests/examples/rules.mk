@@ -1,0 +1,22 @@
+# The examples: against their references, and through nvcc with warnings as errors.
+EXAMPLES := $(sort $(wildcard examples/*.gk))
+EXAMPLE_PROBLEMS := $(EXAMPLES) tests/examples/problems.c
+
+$(call gk_program,examples,emulator gpu sanitize,$(EXAMPLE_PROBLEMS) tests/examples/main.c)
+
+CHECKS += check-examples-nvcc
+.PHONY: check-examples-nvcc
+
+ifneq ($(HAVE_NVCC),)
+check-examples-nvcc: $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.o)
+	@echo "nvcc compiled $(words $^) examples without a warning"
+else
+check-examples-nvcc:
+	@echo "SKIPPED: nvcc is missing, so the examples were not compiled for a GPU"
+	@test -z "$(CI)"
+endif
+
+-include $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.d)
+$(BUILD)/nvcc/examples/%.o: $(GENERATED)/examples/%.gk.cu | runtime
+	@mkdir -p $(@D)
+	$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -MMD -MP -I$(BUILD)/include -c $< -o $@

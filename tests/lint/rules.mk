@@ -1,0 +1,35 @@
+# `make lint`: clang-format and clang-tidy over all C, and shellcheck over the scripts. Use -j.
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+SHELLCHECK ?= shellcheck
+
+PROJECT_FILES := $(sort $(shell find base lexer parser sema emit driver runtime examples tests bench -type f))
+FORMATTED := $(filter %.c %.h %.cu %.cuh,$(PROJECT_FILES))
+SCRIPTS = quickstart .ci/run $(shell grep -lE '^\#! ?/(usr/)?bin/(env )?(ba)?sh' $(PROJECT_FILES))
+TIDIED := $(patsubst %,$(BUILD)/lint/%.passed,$(filter %.c,$(PROJECT_FILES)))
+
+# A folder whose C needs more flags sets them for its files: $(BUILD)/lint/FOLDER/%: TIDY_FLAGS += ...
+TIDY_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD) -I$(BUILD)/include -Ibench/support \
+	$(call include_flags,$< tests/examples/ examples/) -isystem $(dir $(realpath $(HAVE_NVCC)))../include
+
+.PHONY: lint lint-format lint-scripts lint-headers
+lint: lint-format lint-scripts $(TIDIED)
+
+lint-format:
+	$(call need,$(CLANG_FORMAT),clang-format)
+	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
+
+lint-scripts:
+	$(call need,$(SHELLCHECK),shellcheck)
+	$(SHELLCHECK) $(SCRIPTS)
+
+# The generated headers that checked-in C includes.
+lint-headers: all $(GENERATED)/examples/saxpy.h $$(filter %.h,$$(call located,$$(call sources_of,$$(PROGRAMS))))
+
+$(GENERATED)/examples/saxpy.h: $(GENERATED)/examples/saxpy.gk.h
+	cp $< $@
+
+$(TIDIED): $(BUILD)/lint/%.passed: % .clang-tidy $(filter %.h,$(PROJECT_FILES)) | lint-headers
+	$(call need,$(CLANG_TIDY),clang-tidy)
+	@mkdir -p $(@D)
+	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS) > $@ 2>&1 || { cat $@; exit 1; }
