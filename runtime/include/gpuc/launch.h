@@ -1,0 +1,92 @@
+/* The steps of a generated launcher. The first problem is remembered, the steps after it are harmless, and
+ * gk_launch_run returns it. */
+#ifndef GK_LAUNCH_H
+#define GK_LAUNCH_H
+
+#include "report.h"
+
+enum {
+    GK_COOPERATIVE = 1, /* The kernel calls grid.sync(). */
+    GK_GRID_LOOPS = 2,  /* It splits loops over the grid, so any grid covers its data. */
+    GK_LONG_LIVED = 4   /* Each block has work outside those loops, so fewer blocks are better. */
+};
+
+enum { GK_MAX_DEVICES = 32 };
+
+/* What the CUDA back end has learnt of a kernel. It reads and writes each field atomically. */
+typedef struct gk_kernel_cache {
+    const char *mapped_name;
+    uint64_t occupancy[GK_MAX_DEVICES];
+    uint32_t shared_limit[GK_MAX_DEVICES];
+} gk_kernel_cache;
+
+typedef struct gk_kernel {
+    const char *name;
+    const char *file;
+    void (*entry)(void);
+    int block[3];
+    int64_t shared_bytes;
+    unsigned flags;
+    gk_kernel_cache cache;
+} gk_kernel;
+
+#define GK_DESCRIBE(name, file, entry, x, y, z, shared_bytes, flags)                                         \
+    {                                                                                                        \
+        name, file, entry, {x, y, z}, shared_bytes, flags, {                                                 \
+            0, {0}, {                                                                                        \
+                0                                                                                            \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+
+typedef struct gk_buffer {
+    const char *name;
+    const void *data;
+    int64_t element_bytes;
+    int rank;
+    const int64_t *shape;
+    bool is_written;
+} gk_buffer;
+
+typedef struct gk_launch {
+    gk_kernel *kernel;
+    gk_stream stream;
+    gk_status status;
+    const gk_buffer *buffers;
+    int buffer_count;
+    int64_t shared_bytes;
+    int64_t grid[3];
+    int64_t blocks_needed;
+    bool has_grid;
+    bool is_sealed;
+    bool is_work_unknown;
+} gk_launch;
+
+GK_EXTERN gk_context gk_launch_begin(gk_launch *launch, gk_kernel *kernel, gk_stream stream);
+
+/* `buffers` must last until gk_launch_run returns. */
+GK_EXTERN void gk_launch_buffers(gk_launch *launch, const gk_buffer *buffers, int count);
+GK_EXTERN void gk_launch_require(gk_launch *launch, bool holds, const char *text, int line);
+
+/* Appends a shared array whose size depends on the arguments, and returns its offset. */
+GK_EXTERN int64_t gk_launch_shared(gk_launch *launch, const char *name, int64_t element_bytes, int rank,
+                                   const int64_t *shape);
+
+/* How many blocks the device runs at once, given the shared arrays so far. */
+GK_EXTERN int64_t gk_launch_resident_blocks(gk_launch *launch);
+GK_EXTERN void gk_launch_grid(gk_launch *launch, int64_t x, int64_t y, int64_t z);
+
+/* After this a failed check refuses nothing: it only makes the amount of work unknown. */
+GK_EXTERN void gk_launch_seal(gk_launch *launch);
+
+/* Declares a grid loop of `indices` (negative if unknown), of which a block takes `members` at a time. */
+GK_EXTERN void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members);
+
+/* `arguments` point to the kernel's arguments. The first, its context, is replaced by the device's. */
+GK_EXTERN gk_status gk_launch_run(gk_launch *launch, void **arguments);
+
+/* A check failed in a launcher. The arguments are those of gk_report_begin. */
+GK_EXTERN __attribute__((cold)) void gk_launch_fail(gk_site at, const char *format, const char *name,
+                                                    int64_t first, int64_t second, int64_t third);
+
+#endif
