@@ -22,7 +22,7 @@
 #define GK_MAX_TOTAL (INT64_C(1) << 62)
 
 GK_ANYWHERE int64_t gk_checked_index(int64_t index, int64_t extent, const char *name, gk_site at) {
-    GK_CHECK((uint64_t)index < (uint64_t)extent, at, "index %0 is out of bounds for `%A`, whose extent is %1",
+    GK_CHECK((uint64_t)index < (uint64_t)extent, at, "index %0 is out of bounds for %N, whose extent is %1",
              name, index, extent, 0);
     return index;
 }

@@ -17,6 +17,12 @@ GK_FUNCTION bool gk_claim(uint32_t *flag) {
     return old == 0;
 }
 
+GK_FUNCTION bool gk_is_claimed(uint32_t *flag) {
+    uint32_t value;
+    GK_RAW_LOAD(32, global, relaxed, device, flag, value);
+    return value != 0;
+}
+
 GK_FUNCTION void gk_publish(gk_fault_record *record, const char *text) {
     char *out = record->text;
     GK_UNROLL_BY(1)
@@ -37,9 +43,10 @@ GK_FUNCTION void gk_report_ids(gk_report *report) {
 }
 
 /* Its arguments are scalars and its state is static, so that a kernel needs no stack frame to call it. */
-static __attribute__((device, noinline, noreturn)) void
-gk_fault(gk_fault_record *record, const char *kernel, const char *file, int line, const char *format,
-         const char *name, int64_t first, int64_t second, int64_t third) {
+static __attribute__((device, noinline)) void gk_fault(gk_fault_record *record, const char *kernel,
+                                                       const char *file, int line, const char *format,
+                                                       const char *name, int64_t first, int64_t second,
+                                                       int64_t third) {
     static uint32_t is_claimed;
     static gk_report report;
     /* The flag in device memory keeps the crowd off the bus; the record's decides between source files. */
@@ -51,8 +58,9 @@ gk_fault(gk_fault_record *record, const char *kernel, const char *file, int line
         gk_publish(record, report.text);
         __assertfail(report.text, file, (unsigned)line, "gpuc", 1);
     }
-    /* To trap would cut the message short, and to exit would release a barrier. */
-    for (;;) gk_sleep(1000000);
+    /* To trap would cut the message short, and to exit would release a barrier. The wait has no end, but
+     * nvcc must not know it, or it would delete the trap that follows the call. */
+    while (gk_is_claimed(&is_claimed)) gk_sleep(1000000);
 }
 
 #endif
@@ -61,6 +69,10 @@ GK_ANYWHERE void gk_fail(gk_site at, const char *format, const char *name, int64
                          int64_t third) {
 #ifdef __CUDA_ARCH__
     gk_fault(at.context.record, at.context.kernel, at.file, at.line, format, name, first, second, third);
+    /* Never reached. ptxas knows nothing of noreturn, and would keep the kernel's state alive past the call.
+     */
+    asm volatile("trap;");
+    __builtin_unreachable();
 #else
     gk_launch_fail(at, format, name, first, second, third);
 #endif

@@ -139,7 +139,8 @@ GK_FUNCTION void gk_grid_arrive_and_wait(void) {
     const uint32_t blocks = (uint32_t)(gk_grid_dim_x() * gk_grid_dim_y() * gk_grid_dim_z());
     const bool is_first = (gk_block_id_x() | gk_block_id_y() | gk_block_id_z()) == 0;
     const uint32_t share = is_first ? top_bit - (blocks - 1) : 1;
-    uint32_t *const barrier = gk_grid_barrier();
+    /* The lane is 0. Adding it keeps ptxas from combining a warp's updates, when there is only one. */
+    uint32_t *const barrier = gk_grid_barrier() + gk_lane();
     uint32_t before, now;
     GK_FENCE_BEFORE(release, device);
     GK_RAW_UPDATE(32, u32, add, "add.u32", global, release, device, barrier, share, before);

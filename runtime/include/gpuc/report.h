@@ -36,7 +36,8 @@ GK_ANYWHERE gk_site gk_site_at(gk_context context, const char *file, int line) {
 #define GK_AT(line) GK_AT_FILE(__FILE__, line)
 
 /* The formats are joined. In them %0 to %9 stand for `values` and %A to %C for `texts`, which are copied
- * as they are; %u is the first value without a sign, and %e the same with a point after its first digit. */
+ * as they are. %N is the first text, in backquotes unless it is a phrase of several words.
+ * %u is the first value without a sign, and %e the same with a point after its first digit. */
 typedef struct gk_report {
     const char *formats[3];
     const char *texts[3];
@@ -69,6 +70,12 @@ GK_ANYWHERE char *gk_report_put_text(char *out, const char *text) {
     return out;
 }
 
+GK_ANYWHERE bool gk_is_phrase(const char *text) {
+    GK_UNROLL_BY(1)
+    while (*text != '\0' && *text != ' ') text++;
+    return *text == ' ';
+}
+
 GK_ANYWHERE char *gk_report_put_number(char *out, int64_t value, char style) {
     uint64_t magnitude = (uint64_t)value;
     if (value < 0 && style != 'u') {
@@ -99,8 +106,11 @@ GK_ANYWHERE void gk_report_finish(gk_report *report) {
                 continue;
             }
             const char key = *++next;
-            if (key >= 'A' && key <= 'C') {
-                out = gk_report_put_text(out, report->texts[key - 'A']);
+            if (key >= 'A' && key <= 'N') {
+                const bool is_quoted = key == 'N' && !gk_is_phrase(report->texts[0]);
+                if (is_quoted) *out++ = '`';
+                out = gk_report_put_text(out, report->texts[key == 'N' ? 0 : key - 'A']);
+                if (is_quoted) *out++ = '`';
             } else {
                 out = gk_report_put_number(out, report->values[key <= '9' ? key - '0' : 0], key);
             }
