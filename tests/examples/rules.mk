@@ -17,6 +17,6 @@ check-examples-nvcc:
 endif
 
 -include $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.d)
-$(BUILD)/nvcc/examples/%.o: $(GENERATED)/examples/%.gk.cu | runtime
+$(BUILD)/nvcc/examples/%.o: $(GENERATED)/examples/%.gk.cu | $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -MMD -MP -I$(BUILD)/include -c $< -o $@

@@ -23,7 +23,7 @@ NVCC_COMPILE = $(NVCC) -arch=$(ARCH) -O2 -lineinfo -Werror all-warnings -Xcompil
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard bench/support/*.c))
 
-$(TEST_SUPPORT) $(BENCH_SUPPORT): $(BUILD)/%.o: % | runtime
+$(TEST_SUPPORT) $(BENCH_SUPPORT): $(BUILD)/%.o: % | $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(NVCC_COMPILE) -c $< -o $@
 
@@ -32,12 +32,12 @@ program = $(if $(filter $(ONLY),$1),$(eval $(program_rules)))
 objects = $(patsubst %,$(BUILD)/$1.objects/%.o,$(filter %.c %.cu,$3))
 define program_rules
 -include $(patsubst %.o,%.d,$(objects))
-$(objects): $(BUILD)/$1.objects/%.o: % | runtime
+$(objects): $(BUILD)/$1.objects/%.o: % | $(RUNTIME_HEADERS)
 	@mkdir -p $$(@D)
 	$$(NVCC_COMPILE) $(addprefix -I,$(sort $(dir $3))) $4 -c $$< -o $$@
 
 all: $(BUILD)/bin/$1
-$(BUILD)/bin/$1: $(objects) $(TEST_SUPPORT) $(if $(filter bench,$2),$(BENCH_SUPPORT)) $(BUILD)/lib/libgpuc.a
+$(BUILD)/bin/$1: $(objects) $(TEST_SUPPORT) $(if $(filter bench,$2),$(BENCH_SUPPORT)) $(RUNTIME_GPU_LIBRARY)
 	@mkdir -p $$(@D)
 	$$(NVCC) -arch=$$(ARCH) $$^ -o $$@
 

@@ -19,14 +19,21 @@ $(GENERATED)/%.gk.cu $(GENERATED)/%.gk.h: %.gk $(BUILD)/gpuc
 $(GENERATED)/%.gk.cu $(GENERATED)/%.gk.h: $(GENERATED)/%.gk $(BUILD)/gpuc
 	$(translate)
 
-# $(call gk_generate,OUTPUT,C SOURCES[,ARGUMENTS]): OUTPUT is what the program prints.
-gk_generate = $(eval $(call generator_rules,$(strip $1),$2,$3))
+# $(call gk_generate,OUTPUT,C SOURCES[,ARGUMENTS]): OUTPUT is what the program prints. The program is named
+# after its first source, and is built once however many outputs it has.
+gk_generate = $(eval $(call generator_rules,$(strip $1),$2,$3,$(BUILD)/generators/$(basename $(firstword $2))))
 define generator_rules
 GENERATOR_OUTPUTS += $1
-$(GENERATED)/$1: $2 $(wildcard $(addsuffix *.h,$(sort $(dir $2))))
+$(GENERATED)/$1: $4
 	@mkdir -p $$(@D)
-	$$(COMPILE) -Werror $$(LDFLAGS) $(filter %.c,$2) -lm -o $$@.generator
-	$$@.generator $3 > $$@
+	$$< $3 > $$@
+
+ifeq ($(filter $4,$(GENERATORS)),)
+GENERATORS += $4
+$4: $2 $(wildcard $(addsuffix *.h,$(sort $(dir $2))))
+	@mkdir -p $$(@D)
+	$$(COMPILE) -Werror $$(LDFLAGS) $(filter %.c,$2) -lm -o $$@
+endif
 endef
 
 # $(call located,SOURCES): the files that a C compiler reads for them.
@@ -58,7 +65,7 @@ EMULATOR_COMPILE = $(COMPILE) -Werror -I$(BUILD)/include
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/emulator/%.o,$(wildcard tests/support/*.c))
 -include $(SUPPORT_OBJECTS:.o=.d)
 
-$(SUPPORT_OBJECTS): $(BUILD)/emulator/%.o: %.c | runtime
+$(SUPPORT_OBJECTS): $(BUILD)/emulator/%.o: %.c | $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(EMULATOR_COMPILE) -c $< -o $@
 
@@ -66,11 +73,11 @@ $(SUPPORT_OBJECTS): $(BUILD)/emulator/%.o: %.c | runtime
 emulator_objects = $(patsubst %,$(BUILD)/emulator/$1.objects/%.o,$(filter %.c %.gk.cu,$2))
 define emulator_rules
 -include $(patsubst %.o,%.d,$(emulator_objects))
-$(emulator_objects): $(BUILD)/emulator/$1.objects/%.o: % | $(filter %.h,$2) runtime
+$(emulator_objects): $(BUILD)/emulator/$1.objects/%.o: % | $(filter %.h,$2) $(RUNTIME_HEADERS)
 	@mkdir -p $$(@D)
 	$$(EMULATOR_COMPILE) $3 -x c -c $$< -o $$@
 
-$(BUILD)/emulator/$1: $(emulator_objects) $(SUPPORT_OBJECTS) $(BUILD)/lib/libgpuc-cpu.a
+$(BUILD)/emulator/$1: $(emulator_objects) $(SUPPORT_OBJECTS) $(RUNTIME_CPU_LIBRARY)
 	$$(CC) $$(CFLAGS) $$(LDFLAGS) $$^ -lm -pthread -o $$@
 
 .PHONY: emulate-$1
