@@ -77,6 +77,12 @@ GK_ANYWHERE uint32_t gk_ones_unless_below(uint32_t a, uint32_t b) {
     GK_DEFINE_CVT(u64, T, 0, UINT64_MAX)
 GK_EACH_FLOAT(GK_DEFINE_FLOAT_INSTRUCTIONS)
 
+/* Volatile, since gcc 12 drops the rounding from a vectorised conversion to float and back. */
+GK_ANYWHERE float gk_convert_f32_f64(double a) {
+    const volatile float rounded = (float)a;
+    return rounded;
+}
+
 #define GK_KEEPS_NAN_PAYLOAD(C) true
 
 GK_ANYWHERE float gk_ex2(float a) {

@@ -48,6 +48,10 @@ GK_DEFINE_BINARY_INSTRUCTION(gk_ones_unless_below, uint32_t, "set.ge.u32.u32", "
 GK_DEFINE_FLOAT_INSTRUCTIONS(f32, float, "f")
 GK_DEFINE_FLOAT_INSTRUCTIONS(f64, double, "d")
 
+GK_ANYWHERE float gk_convert_f32_f64(double a) {
+    return (float)a;
+}
+
 /* f32 instructions give one NaN whatever their operands; f64 ones pass on an operand's payload. */
 #define GK_KEEPS_NAN_PAYLOAD(C) (sizeof(C) == 8)
 
