@@ -1,0 +1,20 @@
+// Runs the checks in the order in which they hide one another.
+#include "sema/check/check.h"
+
+#include "sema/sema.h"
+
+void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
+    enum { MOST_NOTES = 4 };
+    for (int notes = 0; path; path = path->outer)
+        if (notes++ < MOST_NOTES || !path->outer)
+            diagnostic_note(diagnostic, path->call->span, "in this call of `%s`", path->call->function->name);
+}
+
+void check_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
+    static void (*const checks[])(const Check *) = {check_stale_views, check_divergence, check_atomic_alias};
+    Arena scratch = {0};
+    Check check = {&scratch, kernel, analyse_uniformity(&scratch, kernel), diagnostics};
+    uint32_t errors = diagnostics->error_count;
+    for (size_t i = 0; i < COUNT_OF(checks) && diagnostics->error_count == errors; i++) checks[i](&check);
+    arena_release(&scratch);
+}

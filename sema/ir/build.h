@@ -1,0 +1,70 @@
+// Constructors for IR nodes. They fold constants, and mark what can fault as checked.
+#ifndef SEMA_IR_BUILD_H
+#define SEMA_IR_BUILD_H
+
+#include "sema/ir/ir.h"
+
+// Nodes get the builder's span, and statements are appended to its block.
+typedef struct {
+    IrKernel *kernel;
+    IrBlock *block;
+    Span span;
+    bool is_unsafe;
+} Builder;
+
+// `operands` ends at its first null.
+IrExpr *build_expr(Builder at, IrExprKind kind, const Type *type, IrExpr *const *operands);
+IrStmt *build_stmt(Builder at, IrStmtKind kind, IrExpr *const *operands);
+#define OPERANDS(...) ((IrExpr *const[]){__VA_ARGS__, NULL})
+
+IrExpr *build_constant(Builder at, const Type *type, Constant constant);
+IrExpr *build_int(Builder at, int64_t value);
+IrExpr *build_bool(Builder at, bool value);
+IrExpr *build_id(Builder at, IdKind id, int axis);
+// A value variable's value; any other variable's place.
+IrExpr *build_use(Builder at, IrVar *var);
+IrExpr *build_op(Builder at, Op op, IrExpr *const *operands);
+IrExpr *build_binary(Builder at, Op op, IrExpr *left, IrExpr *right);
+// For arithmetic that is known not to fault.
+IrExpr *build_unchecked(Builder at, Op op, IrExpr *left, IrExpr *right);
+// `op` is OP_CONVERT or OP_REINTERPRET.
+IrExpr *build_conversion(Builder at, Op op, const Type *to, IrExpr *value);
+IrExpr *build_select(Builder at, IrExpr *condition, IrExpr *then, IrExpr *otherwise);
+IrExpr *build_check(Builder at, CheckKind check, const char *about, IrExpr *const *operands);
+IrExpr *build_load(Builder at, IrExpr *place);
+// These do not check the index or start.
+IrExpr *build_element(Builder at, IrExpr *place, IrExpr *index);
+IrExpr *build_slice(Builder at, IrExpr *place, IrExpr *start, IrExpr *length);
+IrExpr *build_intrinsic(Builder at, Intrinsic intrinsic, Group group, const Type *type,
+                        IrExpr *const *operands);
+IrExpr *build_sequence(Builder at, IrBlock block, IrExpr *result);
+// A deep copy of an expression without effects.
+IrExpr *build_copy(Builder at, const IrExpr *expr);
+
+IrVar *build_var(Builder at, VarKind kind, const char *name, const Type *type);
+// A variable bound to a value or place, with no statement that defines it.
+IrVar *build_bound_var(Builder at, const char *name, IrExpr *value);
+IrVar *build_let(Builder at, const char *name, IrExpr *value);
+// Evaluates `value` now, into a temporary unless it is a leaf, and returns a leaf for it.
+IrExpr *build_leaf(Builder at, const char *name, IrExpr *value);
+// Like `build_leaf`, for a value that a shape will hold.
+IrExpr *build_extent(Builder at, const char *name, IrExpr *value);
+// States a fact that costs nothing at run time.
+void build_assume(Builder at, IrExpr *condition);
+// Declares storage; `value` may be null.
+IrStmt *build_declare(Builder at, const char *name, Space space, const Type *type, Shape shape,
+                      IrExpr *value);
+// Declares local storage for the compiler's own use.
+IrVar *build_temporary(Builder at, const char *name, const Type *type, Shape shape);
+
+// A thread's rank in a group; a group's size; a tile's index in its block, or a block's in the grid.
+IrExpr *build_rank(Builder at, Group group);
+IrExpr *build_size(Builder at, Group group);
+IrExpr *build_index(Builder at, Group group);
+// How many tiles a block has, or blocks the grid.
+IrExpr *build_count(Builder at, Group group);
+// How many indices a split loop over these starts and ends has. They must be leaves.
+IrExpr *build_range_length(Builder at, IrExpr *start, IrExpr *end);
+IrExpr *build_index_count(Builder at, IrExpr *const *lengths, uint32_t count);
+
+#endif

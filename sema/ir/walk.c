@@ -1,0 +1,35 @@
+// Walking and rewriting the IR.
+#include "sema/ir/ir.h"
+
+void ir_walk_expr(IrExpr *expr, const IrVisitor *visitor) {
+    if (expr->block) ir_walk(expr->block, visitor);
+    VEC_EACH (operand, expr->operands) ir_walk_expr(*operand, visitor);
+    bool enters =
+        expr->kind == IR_CALL ? !visitor->skips_calls : expr->kind == IR_INTRINSIC && visitor->enters_prelude;
+    if (enters && expr->function) ir_walk(&expr->function->body, visitor);
+    if (visitor->expr) visitor->expr(visitor->context, expr);
+}
+
+void ir_walk_stmt(IrStmt *stmt, const IrVisitor *visitor) {
+    if (visitor->stmt) visitor->stmt(visitor->context, stmt);
+    VEC_EACH (operand, stmt->operands) ir_walk_expr(*operand, visitor);
+    ir_walk(&stmt->body, visitor);
+    ir_walk(&stmt->otherwise, visitor);
+}
+
+void ir_walk(const IrBlock *block, const IrVisitor *visitor) {
+    VEC_EACH (stmt, *block) ir_walk_stmt(*stmt, visitor);
+}
+
+void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context) {
+    IrBlock out = {0};
+    VEC_EACH (each, *block) {
+        IrStmt *stmt = *each;
+        VEC_EACH (operand, stmt->operands)
+            if ((*operand)->kind == IR_CALL) ir_rewrite(&(*operand)->function->body, rewrite, context);
+        ir_rewrite(&stmt->body, rewrite, context);
+        ir_rewrite(&stmt->otherwise, rewrite, context);
+        rewrite(context, stmt, &out);
+    }
+    *block = out;
+}

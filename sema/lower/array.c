@@ -1,0 +1,192 @@
+// Arrays: indexing, views, literals and copies.
+#include "sema/lower/lower.h"
+
+#include "base/limits.h"
+
+static bool is_array(Operand operand) {
+    return (operand.kind == OPERAND_PLACE || operand.kind == OPERAND_WRAPPER) && operand.expr->shape.rank > 0;
+}
+
+static IrExpr *lower_subscript(Lowerer *lowerer, AstExpr *index) {
+    return coerce_index(lowerer, lower_expr(lowerer, index, TYPE(INT)));
+}
+
+// The length of `start..end` if it is the same whatever their values, as for `e..e + 4`; else -1.
+static Wide constant_length(const IrExpr *start, const IrExpr *end) {
+    if (start->kind == IR_CONST && end->kind == IR_CONST)
+        return (Wide)end->constant.integer - start->constant.integer;
+    Wide start_offset, end_offset;
+    return ir_equal(ir_split_offset(start, &start_offset), ir_split_offset(end, &end_offset))
+               ? end_offset - start_offset
+               : -1;
+}
+
+static IrExpr *lower_slice(Lowerer *lowerer, IrExpr *place, const AstExpr *range, const char *name,
+                           Span span) {
+    IrExpr *start = lower_subscript(lowerer, range->operands.items[0]),
+           *end = lower_subscript(lowerer, range->operands.items[1]);
+    if (!start || !end) return NULL;
+    Wide known = constant_length(start, end);
+    IrBlock setup = {0};
+    Builder at = builder_at(lowerer, range->span);
+    at.block = &setup;
+    start = build_leaf(at, "start", start);
+    end = build_leaf(at, "end", end);
+    build_stmt(at, IR_EVALUATE,
+               OPERANDS(build_check(at, CHECK_RANGE, name, OPERANDS(start, end, place->shape.extents[0]))));
+    IrExpr *length = known >= 0 && type_holds(TYPE(INT), known)
+                         ? build_int(at, (int64_t)known)
+                         : build_extent(at, "length", build_binary(at, OP_SUB, end, start));
+    return build_slice(builder_at(lowerer, span), place, build_sequence(at, setup, start), length);
+}
+
+Operand lower_index(Lowerer *lowerer, const AstExpr *expr) {
+    Operand array = lower_expr(lowerer, expr->base, NULL);
+    if (!is_array(array)) return mismatch(lowerer, array, "an array");
+    uint32_t count = expr->operands.count, rank = array.expr->shape.rank;
+    if (count == 0 || count > rank) {
+        report(lowerer, CODE_TYPE, expr->span, "%s has %u ax%cs, but is given %u indices",
+               describe(lowerer, array), rank, rank == 1 ? 'i' : 'e', count);
+        return failure(lowerer);
+    }
+    const char *name = array.expr->var->name;
+    for (uint32_t i = 0; i < count; i++) {
+        AstExpr *subscript = expr->operands.items[i];
+        if (subscript->kind == AST_RANGE && i + 1 == count) {
+            array.expr = lower_slice(lowerer, array.expr, subscript, name, expr->span);
+            return array.expr ? array : failure(lowerer);
+        }
+        IrExpr *index = lower_subscript(lowerer, subscript);
+        if (!index) return failure(lowerer);
+        index = build_check(builder_at(lowerer, subscript->span), CHECK_INDEX, name,
+                            OPERANDS(index, array.expr->shape.extents[0]));
+        array.expr = build_element(builder_at(lowerer, expr->span), array.expr, index);
+    }
+    return array;
+}
+
+Operand lower_len(Lowerer *lowerer, const Call *call) {
+    if (!expect_arguments(lowerer, call, 1, 1)) return failure(lowerer);
+    Operand array = lower_argument(lowerer, &call->args[0], NULL);
+    if (!is_array(array)) return mismatch(lowerer, array, "an array");
+    IrBlock setup = {0};
+    Builder at = builder_at(lowerer, call->span);
+    at.block = &setup;
+    if (ir_has_effects(array.expr) || ir_can_fault(array.expr)) build_leaf(at, "view", array.expr);
+    return operand_of(build_sequence(at, setup, build_copy(at, array.expr->shape.extents[0])), call->span);
+}
+
+static bool check_constant_shape(Lowerer *lowerer, Shape shape, Span span, const char *role) {
+    if (shape_constant_size(shape) >= 0) return true;
+    if (!lowerer->unit.is_probe) {
+        Diagnostic *error = report(lowerer, CODE_TYPE, span, "%s needs constant extents", role);
+        diagnostic_note(error, (Span){0},
+                        "a view such as `a[i..i + 4]` has them; `let` takes any view, without copying");
+    }
+    failure(lowerer);
+    return false;
+}
+
+bool reserve_local(Lowerer *lowerer, const Type *type, Shape shape, Span span) {
+    if (!check_constant_shape(lowerer, shape, span, "a thread's own array")) return false;
+    Wide *bytes = &lowerer->unit.local_bytes;
+    *bytes += (Wide)shape_constant_size(shape) * type->bytes;
+    if (*bytes <= LIMIT_LOCAL_BYTES) return true;
+    report(lowerer, CODE_LIMIT, span, "a thread's arrays would take more than %d KiB",
+           LIMIT_LOCAL_BYTES >> 10);
+    *bytes = 0;
+    return false;
+}
+
+bool check_writable(Lowerer *lowerer, Operand place) {
+    const IrVar *var = place.expr->var;
+    if (var->is_writable) return true;
+    Diagnostic *error = report(lowerer, CODE_TYPE, place.span, "`%s` is read-only",
+                               var->is_temporary ? span_quote(lowerer->arena, place.span) : var->name);
+    while (var->kind == VAR_ALIAS && !var->is_param) var = var->value->var;
+    if (var->is_param) {
+        diagnostic_help_at(error, var->span, "to write to `%s`, put `mut` before its type", var->name);
+    } else {
+        diagnostic_help(error, "declare it with `var`");
+    }
+    return false;
+}
+
+bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand operand) {
+    if (operand.kind == OPERAND_WRAPPER && spec->kind == OPERAND_PLACE) {
+        to_value(lowerer, operand);
+        return false;
+    }
+    bool matches = operand.kind == spec->kind && operand.expr->type == spec->type &&
+                   operand.expr->shape.rank == spec->shape.rank &&
+                   (spec->kind != OPERAND_WRAPPER || operand.expr->var->root->space == spec->space);
+    if (!matches) mismatch(lowerer, operand, describe_spec(lowerer, spec));
+    return matches;
+}
+
+bool match_extent(Lowerer *lowerer, const IrExpr *actual, const IrExpr *wanted, Span span) {
+    if (actual->kind != IR_CONST || wanted->kind != IR_CONST || ir_equal(actual, wanted)) return true;
+    report(lowerer, CODE_TYPE, span, "expected an extent of %lld, found %lld",
+           (long long)wanted->constant.integer, (long long)actual->constant.integer);
+    return false;
+}
+
+static void copy_array(Lowerer *lowerer, IrExpr *target, Operand source, Span span) {
+    TypeSpec spec = {.kind = OPERAND_PLACE, .type = target->type, .shape = target->shape};
+    if (!match_place(lowerer, &spec, source) ||
+        !check_constant_shape(lowerer, source.expr->shape, source.span, "copying an array"))
+        return;
+    for (uint32_t axis = 0; axis < spec.shape.rank; axis++)
+        if (!match_extent(lowerer, source.expr->shape.extents[axis], spec.shape.extents[axis], source.span))
+            return;
+    // A copy within one array goes through a buffer of the thread's.
+    if (source.expr->var->root == target->var->root && !reserve_local(lowerer, spec.type, spec.shape, span))
+        return;
+    build_stmt(builder_at(lowerer, span), IR_COPY, OPERANDS(target, source.expr));
+}
+
+void assign_place(Lowerer *lowerer, IrExpr *target, Operand value, Span span) {
+    if (!check_constant_shape(lowerer, target->shape, target->span, "assigning to an array")) return;
+    if (target->shape.rank && is_array(value)) {
+        copy_array(lowerer, target, value, span);
+        return;
+    }
+    IrExpr *scalar = coerce(lowerer, value, target->type);
+    if (scalar)
+        build_stmt(builder_at(lowerer, span), target->shape.rank ? IR_FILL : IR_STORE,
+                   OPERANDS(target, scalar));
+}
+
+// Lowers the elements, and returns the type of the scalars in them.
+static const Type *lower_elements(Lowerer *lowerer, const Call *elements, LiteralKind literal) {
+    const Type *type = literal ? literal_type(literal, elements->hint) : elements->hint;
+    Argument *typed = elements->args, *end = elements->args + elements->count;
+    while (typed + 1 < end && argument_literal(lowerer, typed)) typed++;
+    Operand first = lower_argument(lowerer, typed, type);
+    if (!is_array(first)) return unify_arguments(lowerer, elements->args, elements->count, type);
+    for (Argument *element = elements->args; element < end; element++) {
+        if (is_array(lower_argument(lowerer, element, first.expr->type))) continue;
+        mismatch(lowerer, element->value, describe(lowerer, first));
+        return NULL;
+    }
+    return first.expr->type == TYPE(COUNTER) ? (mismatch(lowerer, first, "values"), NULL) : first.expr->type;
+}
+
+Operand lower_array_literal(Lowerer *lowerer, const AstExpr *expr, const Type *hint) {
+    Call elements = make_call(lowerer, NULL, expr->span, expr->operands, hint);
+    const Type *type = lower_elements(lowerer, &elements, expr->literal->kind);
+    if (!type) return failure(lowerer);
+    Builder at = builder_at(lowerer, expr->span);
+    Shape row = is_array(elements.args[0].value) ? elements.args[0].value.expr->shape : (Shape){0};
+    Shape shape = shape_join(lowerer->arena, (Shape){1, &(IrExpr *){build_int(at, elements.count)}}, row);
+    if (!reserve_local(lowerer, type, shape, expr->span)) return failure(lowerer);
+    IrBlock setup = {0}, *outer = lowerer->block;
+    lowerer->block = at.block = &setup;
+    IrVar *array = build_temporary(at, "elements", type, shape);
+    for (uint32_t i = 0; i < elements.count; i++)
+        assign_place(lowerer, build_element(at, build_use(at, array), build_int(at, i)),
+                     elements.args[i].value, expr->span);
+    array->is_writable = false;
+    lowerer->block = outer;
+    return operand_of(build_sequence(at, setup, build_use(at, array)), expr->span);
+}

@@ -1,0 +1,83 @@
+// Lowers each item of a file.
+#include "sema/lower/lower.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+// runtime/prelude.gk, as the build embeds it.
+extern const unsigned char prelude_text[];
+
+static const AstFile *load_prelude(Arena *arena, Diagnostics *diagnostics) {
+    Source *source =
+        source_new(arena, "<prelude>", (const char *)prelude_text, strlen((const char *)prelude_text));
+    source->is_prelude = true;
+    AstFile *file = parse_file(arena, source, diagnostics);
+    REQUIRE(file);
+    resolve_names(arena, file, diagnostics);
+    return file;
+}
+
+static void begin_unit(Lowerer *lowerer, const AstItem *item) {
+    IrKernel *kernel = NEW(lowerer->arena, IrKernel, .arena = lowerer->arena,
+                           .function = {.name = item->decl->name.text, .span = item->decl->name.span});
+    lowerer->unit = (Unit){.kernel = kernel, .is_probe = item->kind == ITEM_FUNCTION};
+    lowerer->block = &kernel->function.body;
+    lowerer->frame = NULL;
+    lowerer->frame = new_frame(lowerer, item, item->span);
+}
+
+// A literal is checked where it is used, in the type that it gets there.
+static void check_constant(Lowerer *lowerer, const AstItem *item) {
+    const Literal *literal = classify(lowerer, item->decl->value);
+    if (item->decl->type || !literal->is_exact)
+        lower_constant_item(lowerer, item, item->span, literal->kind == LITERAL_FLOAT ? TYPE(F64) : NULL);
+}
+
+static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
+    IrKernel *kernel = lowerer->unit.kernel;
+    lower_kernel(lowerer, item);
+    if (lowerer->unit.has_failed) return;
+    uint32_t errors = lowerer->diagnostics->error_count;
+    ir_flatten(kernel);
+    ir_verify(kernel);
+    plan_launch(kernel, lowerer->diagnostics);
+    if (lowerer->diagnostics->error_count == errors) VEC_PUSH(lowerer->arena, program->kernels, kernel);
+}
+
+static void lower_item(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
+    Span name = item->decl->name.span;
+    switch (item->kind) {
+    case ITEM_IMPORT: unsupported(lowerer, item->span, "`import` is"); break;
+    case ITEM_STRUCT: unsupported(lowerer, name, "structs are"); break;
+    case ITEM_CONST: check_constant(lowerer, item); break;
+    case ITEM_INSTANCE:
+    case ITEM_KERNEL:
+        if (item->kind == ITEM_KERNEL && !item->generics.count) {
+            add_kernel(lowerer, item, program);
+        } else {
+            unsupported(lowerer, name, "generic kernels are");
+        }
+        break;
+    case ITEM_FUNCTION: break;
+    }
+}
+
+IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnostics) {
+    IrProgram *program = NEW(arena, IrProgram, .source = file->source);
+    Lowerer lowerer = {
+        .arena = arena, .diagnostics = diagnostics, .prelude = load_prelude(arena, diagnostics)};
+    // After a limit, or an import whose names are missing, later errors would only be echoes.
+    VEC_EACH (item, file->items) {
+        begin_unit(&lowerer, *item);
+        lower_item(&lowerer, *item, program);
+        if (lowerer.unit.is_exhausted || (*item)->kind == ITEM_IMPORT) return program;
+    }
+    VEC_EACH (item, file->items) {
+        if ((*item)->kind != ITEM_FUNCTION || item_state(&lowerer, *item)->is_reached) continue;
+        begin_unit(&lowerer, *item);
+        probe_function(&lowerer, *item);
+        if (lowerer.unit.is_exhausted) break;
+    }
+    return program;
+}

@@ -1,0 +1,22 @@
+// Semantic analysis: from a syntax tree to checked IR.
+#ifndef SEMA_SEMA_H
+#define SEMA_SEMA_H
+
+#include "parser/ast.h"
+#include "sema/ir/ir.h"
+
+// Binds each name to its declaration. Unknown names are left for lowering, which skips untaken branches.
+void resolve_names(Arena *arena, AstFile *file, Diagnostics *diagnostics);
+bool is_builtin_name(const char *name);
+void warn_of_unused_names(const AstFile *file, Diagnostics *diagnostics);
+
+// Types the file and returns those kernels that have no errors, as flat IR with their launches planned.
+IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnostics);
+
+// Fills in the kernel's `launch`, and reports what the launcher would need but cannot compute.
+void plan_launch(IrKernel *kernel, Diagnostics *diagnostics);
+
+// Runs the safety checks. The first that fails hides the rest.
+void check_kernel(IrKernel *kernel, Diagnostics *diagnostics);
+
+#endif
