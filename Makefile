@@ -24,6 +24,6 @@ clean:
 	rm -rf $(BUILD)
 
 include driver/rules.mk
--include runtime/rules.mk
--include tests/rules.mk
--include bench/rules.mk
+include runtime/rules.mk
+include tests/rules.mk
+include bench/rules.mk

@@ -1,0 +1,44 @@
+// The passes of the compiler, in order.
+#include "driver/compile.h"
+
+#include "emit/emit.h"
+#include "sema/sema.h"
+
+IrProgram *compile_check(Arena *arena, const Source *source, Diagnostics *diagnostics) {
+    AstFile *file = parse_file(arena, source, diagnostics);
+    IrProgram *program = NULL;
+    if (file) {
+        resolve_names(arena, file, diagnostics);
+        program = lower_program(arena, file, diagnostics);
+        VEC_EACH (kernel, program->kernels) check_kernel(*kernel, diagnostics);
+        warn_of_unused_names(file, diagnostics);
+    }
+    diagnostics_sort(diagnostics);
+    return diagnostics->error_count ? NULL : program;
+}
+
+// Ranges are found twice: split loops say more about their counters than the loops that they become, and
+// those bring checks of their own.
+static const struct {
+    const char *name;
+    void (*run)(IrKernel *kernel);
+} passes[] = {
+#define PASS(function)                                                                                       \
+    { #function, function }
+    PASS(expand_collectives), PASS(lower_arrays),
+    PASS(prove_by_ranges),    PASS(lower_loops),
+    PASS(prove_by_ranges),    PASS(drop_proved_checks),
+    PASS(ir_flatten_checks),  PASS(lower_addresses),
+    PASS(hoist_shared),       PASS(tidy),
+};
+
+void compile_prepare(IrProgram *program, FILE *dump) {
+    VEC_EACH (kernel, program->kernels) {
+        if (dump) fprintf(dump, "; as checked\n%s", ir_dump(*kernel));
+        for (size_t i = 0; i < COUNT_OF(passes); i++) {
+            passes[i].run(*kernel);
+            if (dump) fprintf(dump, "; after %s\n%s", passes[i].name, ir_dump(*kernel));
+        }
+        ir_verify(*kernel);
+    }
+}

@@ -1,0 +1,9 @@
+// Diagnostics as text for people.
+#ifndef DRIVER_RENDER_H
+#define DRIVER_RENDER_H
+
+#include "base/diagnostic.h"
+
+const char *render_diagnostics(Arena *arena, const Diagnostics *diagnostics, bool in_colour);
+
+#endif

@@ -1,0 +1,28 @@
+// From checked IR to CUDA C: the passes that prepare a kernel, and the printers.
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "sema/ir/ir.h"
+
+// Turns collectives that the prelude implements into calls of it.
+void expand_collectives(IrKernel *kernel);
+// Turns fills and copies of arrays into loops.
+void lower_arrays(IrKernel *kernel);
+// Turns split loops into ordinary ones, and binds the bounds of every loop.
+void lower_loops(IrKernel *kernel);
+// Leaves each place with at most one index, which counts elements. Shapes mean nothing afterwards.
+void lower_addresses(IrKernel *kernel);
+// Declares all shared memory in the kernel itself, and passes it to the functions that use it.
+void hoist_shared(IrKernel *kernel);
+
+// Clears `is_checked` where intervals and guards show that a check cannot fail.
+void prove_by_ranges(IrKernel *kernel);
+// Removes the checks that are not needed.
+void drop_proved_checks(IrKernel *kernel);
+// Removes what is unused, and folds the compiler's own temporaries back into their expressions.
+void tidy(IrKernel *kernel);
+
+const char *print_cuda(Arena *arena, const IrProgram *program);
+const char *print_header(Arena *arena, const IrProgram *program);
+
+#endif

@@ -1,0 +1,125 @@
+// Prints a kernel's launcher, which describes the launch to the runtime step by step; the runtime checks it.
+#include "emit/print/print.h"
+
+static const char *name_of(const Printer *printer, const IrVar *var) {
+    return printer->facts->names[var->id];
+}
+
+void print_launcher_head(Printer *printer) {
+    const IrFunction *function = &printer->facts->kernel->function;
+    text_format(&printer->text, "GK_EXTERN gk_status %s_launch(gk_stream stream", function->name);
+    VEC_EACH (param, function->params)
+        text_format(&printer->text, ", %s%s", c_type_of(printer->text.arena, *param),
+                    declare_name(printer, *param));
+    text_add(&printer->text, ")");
+}
+
+// The emulator cannot call a function of any signature, so each kernel unpacks its own arguments.
+static void print_thunk(Text *text, const IrKernel *kernel) {
+    IrVars arguments = kernel_arguments(kernel);
+    text_format(text, "#ifdef GK_EMULATOR\nstatic void %s_thunk(void **gk_args) {\n", kernel->function.name);
+    text_format(text, "    %s_kernel(*(gk_context *)gk_args[0]", kernel->function.name);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        text_format(text, ", *(%s*)gk_args[%u]", c_type_of(text->arena, arguments.items[i]), i + 1);
+    text_add(text, ");\n}\n#endif\n\n");
+}
+
+static void print_description(Text *text, const IrKernel *kernel) {
+    const IrLaunch *launch = &kernel->launch;
+    const char *name = kernel->function.name;
+    Text flags = {.arena = text->arena};
+    if (launch->is_cooperative) text_add(&flags, " | GK_COOPERATIVE");
+    if (launch->has_grid_loops) text_add(&flags, " | GK_GRID_LOOPS");
+    if (launch->has_grid_loops && launch->is_long_lived) text_add(&flags, " | GK_LONG_LIVED");
+    text_format(text, "    static gk_kernel gk_this = GK_DESCRIBE(\"%s\", ", name);
+    print_string(text, kernel->function.span.source->path);
+    text_format(text, ", GK_ENTRY(%s_kernel, %s_thunk), %d, %d, %d, %u, %s);\n", name, name,
+                kernel->block_dim[0], kernel->block_dim[1], kernel->block_dim[2], launch->fixed_shared_bytes,
+                flags.length ? flags.bytes + 3 : "0");
+    text_add(text,
+             "    gk_launch gk_call;\n    gk_context gk = gk_launch_begin(&gk_call, &gk_this, stream);\n");
+}
+
+// Defines an array of the extents, and returns the arguments that describe the array's size with it.
+static const char *print_shape(Printer *printer, const IrArray *array) {
+    Arena *arena = printer->text.arena;
+    const char *name = "NULL";
+    if (array->shape.rank) {
+        name = claim_name(printer, arena_format(arena, "%s_shape", array->var->name));
+        text_format(&printer->text, "    const int64_t %s[] = {", name);
+        print_arguments(printer, &(IrExprs){.items = array->shape.extents, .count = array->shape.rank});
+        text_add(&printer->text, "};\n");
+    }
+    return arena_format(arena, "%d, %u, %s", array->var->type->bytes, array->shape.rank, name);
+}
+
+static void print_buffers(Printer *printer, const IrLaunch *launch) {
+    if (!launch->buffers.count) return;
+    Text rows = {.arena = printer->text.arena};
+    VEC_EACH (buffer, launch->buffers)
+        text_format(&rows, "        {\"%s\", %s, %s, %s},\n", buffer->var->name,
+                    name_of(printer, buffer->var), print_shape(printer, buffer),
+                    buffer->var->is_writable ? "true" : "false");
+    text_format(&printer->text, "    const gk_buffer gk_buffers[] = {\n%s    };\n", text_string(&rows));
+    text_format(&printer->text, "    gk_launch_buffers(&gk_call, gk_buffers, %u);\n", launch->buffers.count);
+}
+
+static void print_requirement(Printer *printer, const IrExpr *requirement) {
+    Text *text = &printer->text;
+    text_add(text, "    gk_launch_require(&gk_call, ");
+    print_value(printer, requirement);
+    text_add(text, ", ");
+    print_string(text, span_quote(text->arena, requirement->span));
+    text_format(text, ", %u);\n", span_line(requirement->span));
+}
+
+static void print_sized_shared(Printer *printer, const IrArray *array) {
+    const char *size = print_shape(printer, array);
+    text_format(&printer->text, "    int64_t %s = gk_launch_shared(&gk_call, \"%s\", %s);\n",
+                declare_name(printer, array->offset_param), array->var->name, size);
+}
+
+static void print_grid(Printer *printer, const IrLaunch *launch) {
+    Text *text = &printer->text;
+    if (launch->grid.count) {
+        text_add(text, "    gk_launch_grid(&gk_call, ");
+        print_arguments(printer, &launch->grid);
+        text_add(text, ");\n");
+    }
+    if (!launch->work.count) return;
+    text_add(text, "    gk_launch_seal(&gk_call);\n");
+    print_block(printer, &launch->advisory_lets);
+    VEC_EACH (work, launch->work) {
+        text_add(text, work->indices ? "    gk_launch_work(&gk_call, " : "    gk_launch_work(&gk_call, -1");
+        if (work->indices) print_value(printer, work->indices);
+        text_format(text, ", %d);\n", work->members_per_block);
+    }
+}
+
+static void print_run(Printer *printer, const IrKernel *kernel) {
+    IrVars arguments = kernel_arguments(kernel);
+    text_add(&printer->text, "    void *gk_args[] = {&gk");
+    VEC_EACH (argument, arguments) text_format(&printer->text, ", &%s", name_of(printer, *argument));
+    text_add(&printer->text, "};\n    return gk_launch_run(&gk_call, gk_args);\n}\n");
+}
+
+void print_launcher(Output *output, KernelFacts *facts, Text *out) {
+    const IrKernel *kernel = facts->kernel;
+    const IrLaunch *launch = &kernel->launch;
+    Printer prototype = printer_new(output, facts), printer = printer_new(output, facts);
+    print_kernel_head(&prototype);
+    text_format(out, "\n%s;\n\n", text_string(&prototype.text));
+    print_thunk(out, kernel);
+    print_launcher_head(&printer);
+    text_format(out, "%s;\n", text_string(&printer.text));
+    text_add(&printer.text, " {\n");
+    printer.indent = 1;
+    print_description(&printer.text, kernel);
+    print_block(&printer, &launch->lets);
+    print_buffers(&printer, launch);
+    VEC_EACH (requirement, launch->requirements) print_requirement(&printer, *requirement);
+    VEC_EACH (array, launch->sized_shared) print_sized_shared(&printer, array);
+    print_grid(&printer, launch);
+    print_run(&printer, kernel);
+    text_add(out, text_string(&printer.text));
+}

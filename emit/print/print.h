@@ -1,0 +1,80 @@
+// What the printers of generated C share.
+#ifndef EMIT_PRINT_PRINT_H
+#define EMIT_PRINT_PRINT_H
+
+#include "base/map.h"
+#include "base/text.h"
+#include "emit/emit.h"
+
+// What the whole output file needs, gathered while its kernels are printed.
+typedef struct {
+    Arena *arena;
+    Text atomics, functions;
+    Map atomic_names;   // those already defined
+    Map function_names; // a function's text -> its C name
+    Map function_counts;
+} Output;
+
+typedef struct {
+    const IrKernel *kernel;
+    const char **names;      // by variable
+    const IrArray **layouts; // by shared root
+    bool has_acquiring_fence;
+} KernelFacts;
+
+// Prints one C function.
+typedef struct {
+    Output *output;
+    KernelFacts *facts;
+    Text text;
+    Map names; // C name -> its state
+    VEC(const char *) in_scope;
+    const Source *source; // of the `#line` in force, if any
+    uint32_t line;        // that the next line of text counts as
+    size_t indent;
+    bool uses_context;
+} Printer;
+
+// names.c
+Printer printer_new(Output *output, KernelFacts *facts);
+KernelFacts *kernel_facts(Arena *arena, const IrKernel *kernel);
+// A name like `wanted` that C, C++ and CUDA leave free, and that nothing in scope has.
+const char *claim_name(Printer *printer, const char *wanted);
+const char *declare_name(Printer *printer, const IrVar *var);
+// Frees the names that were claimed since `in_scope` had that count.
+void release_names(Printer *printer, uint32_t count);
+void print_string(Text *text, const char *string);
+// The C type of a parameter or `let`, ready for its name to follow.
+const char *c_type_of(Arena *arena, const IrVar *var);
+
+// expr.c
+void print_value(Printer *printer, const IrExpr *expr);
+void print_place(Printer *printer, const IrExpr *place);
+// A value, or a place's address.
+void print_argument(Printer *printer, const IrExpr *expr);
+void print_arguments(Printer *printer, const IrExprs *operands);
+// As an operand of `<`.
+void print_comparand(Printer *printer, const IrExpr *expr);
+void print_cast(Printer *printer, const Type *type, const IrExpr *expr);
+// The argument that tells a check where it is.
+void print_site(Printer *printer, Span span);
+// The C operator that computes it exactly, or null.
+const char *c_operator(const IrExpr *expr);
+
+// intrinsic.c
+void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used);
+
+// function.c
+void print_call(Printer *printer, const IrExpr *call);
+void print_block(Printer *printer, const IrBlock *block);
+// What the launcher passes to the kernel, after the context.
+IrVars kernel_arguments(const IrKernel *kernel);
+// Prints `GK_KERNEL(...) void name(...)`, and brings the parameters into scope.
+void print_kernel_head(Printer *printer);
+void print_kernel(Printer *printer);
+
+// launcher.c
+void print_launcher_head(Printer *printer);
+void print_launcher(Output *output, KernelFacts *facts, Text *out);
+
+#endif
