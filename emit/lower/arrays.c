@@ -61,7 +61,15 @@ static void lower_shared_fill(Builder at, IrStmt *declare) {
     declare->operands.count = 0;
     VEC_PUSH(at.kernel->arena, *at.block, declare);
     if (declare->can_repeat) build_block_barrier(at);
-    for_each_element(at, true, flat_view(at, "target", build_use(at, array), true), NULL, filler);
+    if (array->shape.rank) {
+        for_each_element(at, true, flat_view(at, "target", build_use(at, array), true), NULL, filler);
+    } else {
+        IrExpr *is_first =
+            build_binary(at, OP_EQ, build_rank(at, (Group){.kind = GROUP_BLOCK}), build_int(at, 0));
+        Builder inside = at;
+        inside.block = &build_stmt(at, IR_IF, OPERANDS(is_first))->body;
+        build_stmt(inside, IR_STORE, OPERANDS(build_use(at, array), filler));
+    }
     build_block_barrier(at);
 }
 

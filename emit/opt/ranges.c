@@ -338,7 +338,7 @@ void prove_by_ranges(IrKernel *kernel) {
                      .values = NEW_ARRAY(&scratch, const Symbol *, kernel->var_count),
                      .changes = NEW_ARRAY(&scratch, unsigned char, kernel->var_count),
                      .is_reachable = true,
-                     .exit = &(Exit){0}};
+                     .exit = &(Exit){.entry_knowledge = NULL}};
     VEC_EACH (param, kernel->function.params) define(&prover, *param, unknown(&prover, (*param)->type));
     run_block(&prover, &kernel->function.body);
     arena_release(&scratch);

@@ -149,7 +149,7 @@ static void print_conversion(Printer *printer, const IrExpr *expr) {
         text_format(&printer->text, "gk_%sbits_%s", to_float ? "from_" : "",
                     to_float ? to->name : from->name);
         finish_runtime_call(printer, expr);
-    } else if (expr->is_checked || (from_float && !to_float)) {
+    } else if (expr->is_checked || (from_float && to != TYPE(F64))) {
         text_format(&printer->text, "gk_%sconvert_%s_%s", expr->is_checked ? "checked_" : "", to->name,
                     from->name);
         finish_runtime_call(printer, expr);

@@ -57,6 +57,7 @@ static void flatten_select(Flattener flattener, IrExpr *select) {
     Builder at = beside(flattener, select);
     IrVar *chosen = build_temporary(at, "chosen", select->type, (Shape){0});
     IrStmt *branch = build_stmt(at, IR_IF, OPERANDS(ir_operand(select, 0)));
+    branch->span = ir_operand(select, 0)->span;
     for (uint32_t arm = 1; arm <= 2; arm++) {
         at.block = arm == 1 ? &branch->body : &branch->otherwise;
         build_stmt(at, IR_STORE, OPERANDS(build_use(at, chosen), ir_operand(select, arm)));
