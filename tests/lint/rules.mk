@@ -9,7 +9,7 @@ SCRIPTS = quickstart .ci/run $(shell grep -lE '^\#! ?/(usr/)?bin/(env )?(ba)?sh'
 TIDIED := $(patsubst %,$(BUILD)/lint/%.passed,$(filter %.c,$(PROJECT_FILES)))
 
 # A folder whose C needs more flags sets them for its files: $(BUILD)/lint/FOLDER/%: TIDY_FLAGS += ...
-TIDY_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD) -I$(BUILD)/include -Ibench/support \
+TIDY_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 $(COMPILER_INCLUDES) -Iruntime/include -Ibench/support \
 	$(call include_flags,$< tests/examples/ examples/) -isystem $(dir $(realpath $(HAVE_NVCC)))../include
 
 .PHONY: lint lint-format lint-scripts lint-headers

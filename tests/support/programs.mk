@@ -1,6 +1,5 @@
 # Programs made of gk kernels and a host program: how they are declared, run on the emulator, and
 # packed into the GPU bundle. docs/testing.md has the manual.
-GENERATED := $(BUILD)/generated
 BUNDLE := $(BUILD)/gpu
 SEEDS ?= 1 2
 ONLY ?= %

@@ -166,7 +166,7 @@ static long double float_result(operation kind, double a, double b, double c, in
     case LOG:
     case FAST_LOG: return logl(a);
     case LOG2: return log2l(a);
-    case POW: return powl(a, b);
+    case POW: return pow(a, b); // glibc's powl is wrong for -inf to the power -2^63
     case SIN: return sinl(a);
     case COS: return cosl(a);
     case TAN: return tanl(a);
