@@ -32,4 +32,5 @@ $(GENERATED)/examples/saxpy.h: $(GENERATED)/examples/saxpy.gk.h
 $(TIDIED): $(BUILD)/lint/%.passed: % .clang-tidy $(filter %.h,$(PROJECT_FILES)) | lint-headers
 	$(call need,$(CLANG_TIDY),clang-tidy)
 	@mkdir -p $(@D)
-	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS) > $@ 2>&1 || { cat $@; exit 1; }
+	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS) > $(@:.passed=.log) 2>&1 || { cat $(@:.passed=.log); exit 1; }
+	@touch $@

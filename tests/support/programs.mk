@@ -9,7 +9,7 @@ ONLY ?= %
 
 # --- Translation. A path such as tests/x/y.gk names a checked-in file, or one that gk_generate writes.
 
-translate = $(BUILD)/gpuc $< -o $(GENERATED)/$*.gk.cu --header $(GENERATED)/$*.gk.h
+translate = $(BUILD)/gpuc $(GPUCFLAGS) $< -o $(GENERATED)/$*.gk.cu --header $(GENERATED)/$*.gk.h
 
 $(GENERATED)/%.gk.cu $(GENERATED)/%.gk.h: %.gk $(BUILD)/gpuc
 	@mkdir -p $(@D)

@@ -36,7 +36,7 @@ static uint64_t choose_operands(const scalar_case *test, size_t row, uint64_t op
     const size_t edges[MAX_OPERANDS] = {row, row / EDGE_COUNT + row, 7 * row / EDGE_COUNT};
     uint64_t expected = 0;
     for (int attempt = 0;; attempt++) {
-        for (int k = 0; k < test->operand_count; k++) {
+        for (int k = 0; k < MAX_OPERANDS && k < test->operand_count; k++) {
             if (test->constant_mask >> k & 1 || (test->constant_mask && attempt == ATTEMPTS)) {
                 operands[k] = test->constants[k];
             } else {
