@@ -191,8 +191,15 @@ typedef struct {
 } IrKernel;
 
 typedef struct {
+    const char *name;
+    const Type *type;
+    Constant value;
+} IrConstant;
+
+typedef struct {
     const Source *source;
     VEC(IrKernel *) kernels;
+    VEC(IrConstant) constants; // the top-level scalars, for the header
 } IrProgram;
 
 static inline int kernel_block_size(const IrKernel *kernel) {

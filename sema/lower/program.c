@@ -27,11 +27,18 @@ static void begin_unit(Lowerer *lowerer, const AstItem *item) {
     lowerer->frame = new_frame(lowerer, item, item->span);
 }
 
-// A literal is checked where it is used, in the type that it gets there.
-static void check_constant(Lowerer *lowerer, const AstItem *item) {
+// A literal is checked where it is used, in the type that it gets there. The host sees it in the widest.
+static void add_constant(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
     const Literal *literal = classify(lowerer, item->decl->value);
-    if (item->decl->type || !literal->is_exact)
-        lower_constant_item(lowerer, item, item->span, literal->kind == LITERAL_FLOAT ? TYPE(F64) : NULL);
+    const Type *widest = literal->kind == LITERAL_FLOAT ? TYPE(F64) : TYPE(INT);
+    if (!item->decl->type && literal->is_exact) {
+        if (!type_holds(widest, literal->value)) widest = TYPE(U64);
+        if (!type_holds(widest, literal->value)) return;
+    }
+    Operand value = lower_constant_item(lowerer, item, item->span, widest);
+    if (value.kind == OPERAND_VALUE)
+        VEC_PUSH(lowerer->arena, program->constants,
+                 (IrConstant){item->decl->name.text, value.expr->type, value.expr->constant});
 }
 
 static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
@@ -50,7 +57,7 @@ static void lower_item(Lowerer *lowerer, const AstItem *item, IrProgram *program
     switch (item->kind) {
     case ITEM_IMPORT: unsupported(lowerer, item->span, "`import` is"); break;
     case ITEM_STRUCT: unsupported(lowerer, name, "structs are"); break;
-    case ITEM_CONST: check_constant(lowerer, item); break;
+    case ITEM_CONST: add_constant(lowerer, item, program); break;
     case ITEM_INSTANCE:
     case ITEM_KERNEL:
         if (item->kind == ITEM_KERNEL && !item->generics.count) {

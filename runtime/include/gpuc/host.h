@@ -12,6 +12,9 @@
 #define GK_EXTERN extern
 #endif
 
+#define GK_INF (__builtin_inff())
+#define GK_NAN (__builtin_nanf(""))
+
 typedef enum gk_status {
     GK_OK = 0,
     GK_BAD_ARGUMENT = 1, /* The call was refused and nothing ran. */

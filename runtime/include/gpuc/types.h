@@ -69,9 +69,6 @@ GK_DEFINE_INTEGER_BITS(bool, bool, 32)
     }
 GK_EACH_FLOAT(GK_DEFINE_FLOAT_BITS)
 
-#define GK_INF (__builtin_inff())
-#define GK_NAN (__builtin_nanf(""))
-
 GK_ANYWHERE uint32_t gk_high_half(uint64_t word) {
     return (uint32_t)(word >> 32);
 }
