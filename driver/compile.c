@@ -2,6 +2,7 @@
 #include "driver/compile.h"
 
 #include "emit/emit.h"
+#include "sema/ir/intervals.h"
 #include "sema/sema.h"
 
 IrProgram *compile_check(Arena *arena, const Source *source, Diagnostics *diagnostics) {
@@ -17,19 +18,20 @@ IrProgram *compile_check(Arena *arena, const Source *source, Diagnostics *diagno
     return diagnostics->error_count ? NULL : program;
 }
 
-// Ranges are found twice: split loops say more about their counters than the loops that they become, and
-// those bring checks of their own.
+// Lowering brings checks and loops of its own.
+static void prove_by_intervals(IrKernel *kernel) {
+    analyse_intervals(kernel, NULL);
+}
+
 static const struct {
     const char *name;
     void (*run)(IrKernel *kernel);
 } passes[] = {
 #define PASS(function)                                                                                       \
     { #function, function }
-    PASS(expand_collectives), PASS(lower_arrays),
-    PASS(prove_by_ranges),    PASS(lower_loops),
-    PASS(prove_by_ranges),    PASS(drop_proved_checks),
-    PASS(ir_flatten_checks),  PASS(lower_addresses),
-    PASS(hoist_shared),       PASS(tidy),
+    PASS(expand_collectives), PASS(lower_arrays),       PASS(lower_loops),
+    PASS(prove_by_intervals), PASS(drop_proved_checks), PASS(ir_flatten_checks),
+    PASS(lower_addresses),    PASS(hoist_shared),       PASS(tidy),
 };
 
 void compile_prepare(IrProgram *program, FILE *dump) {

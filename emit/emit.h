@@ -15,8 +15,6 @@ void lower_addresses(IrKernel *kernel);
 // Declares all shared memory in the kernel itself, and passes it to the functions that use it.
 void hoist_shared(IrKernel *kernel);
 
-// Clears `is_checked` where intervals and guards show that a check cannot fail.
-void prove_by_ranges(IrKernel *kernel);
 // Removes the checks that are not needed.
 void drop_proved_checks(IrKernel *kernel);
 // Removes what is unused, and folds the compiler's own temporaries back into their expressions.

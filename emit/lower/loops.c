@@ -5,22 +5,6 @@
 
 #include "sema/ir/build.h"
 
-static IrExpr *build_member(Builder at, Group group, Group member) {
-    if (member.kind == GROUP_THREAD) return build_rank(at, group);
-    IrExpr *index = build_index(at, member);
-    if (member.kind == GROUP_BLOCK || group.kind == GROUP_BLOCK) return index;
-    IrExpr *before =
-        build_unchecked(at, OP_MUL, build_index(at, (Group){.kind = GROUP_BLOCK}), build_count(at, member));
-    return build_unchecked(at, OP_ADD, before, index);
-}
-
-static IrExpr *build_member_count(Builder at, Group group, Group member) {
-    if (member.kind == GROUP_THREAD) return build_size(at, group);
-    if (member.kind == GROUP_BLOCK || group.kind == GROUP_BLOCK) return build_count(at, member);
-    return build_unchecked(at, OP_MUL, build_count(at, (Group){.kind = GROUP_BLOCK}),
-                           build_count(at, member));
-}
-
 // Defines the counters from the number of their index, the last one fastest.
 static void define_counters(Builder at, const IrStmt *loop, IrVar *number, IrExpr *const *lengths) {
     IrExpr *rest = build_use(at, number);

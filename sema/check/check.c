@@ -1,6 +1,7 @@
 // Runs the checks in the order in which they hide one another.
 #include "sema/check/check.h"
 
+#include "sema/ir/intervals.h"
 #include "sema/sema.h"
 
 void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
@@ -13,6 +14,7 @@ void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
 void check_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
     static void (*const checks[])(const Check *) = {check_stale_views, check_divergence, check_atomic_alias};
     Arena scratch = {0};
+    analyse_intervals(kernel, NULL);
     Check check = {&scratch, kernel, analyse_uniformity(&scratch, kernel), diagnostics};
     uint32_t errors = diagnostics->error_count;
     for (size_t i = 0; i < COUNT_OF(checks) && diagnostics->error_count == errors; i++) checks[i](&check);

@@ -63,6 +63,10 @@ IrExpr *build_size(Builder at, Group group);
 IrExpr *build_index(Builder at, Group group);
 // How many tiles a block has, or blocks the grid.
 IrExpr *build_count(Builder at, Group group);
+// Which of a group's members this thread belongs to, and how many there are. A split loop numbers its
+// indices in order, and gives number k to member k modulo that count.
+IrExpr *build_member(Builder at, Group group, Group member);
+IrExpr *build_member_count(Builder at, Group group, Group member);
 // How many indices a split loop over these starts and ends has. They must be leaves.
 IrExpr *build_range_length(Builder at, IrExpr *start, IrExpr *end);
 IrExpr *build_index_count(Builder at, IrExpr *const *lengths, uint32_t count);

@@ -77,3 +77,19 @@ IrExpr *build_index_count(Builder at, IrExpr *const *lengths, uint32_t count) {
                                product);
     return product;
 }
+
+IrExpr *build_member(Builder at, Group group, Group member) {
+    if (member.kind == GROUP_THREAD) return build_rank(at, group);
+    IrExpr *index = build_index(at, member);
+    if (member.kind == GROUP_BLOCK || group.kind == GROUP_BLOCK) return index;
+    IrExpr *before =
+        build_unchecked(at, OP_MUL, build_index(at, (Group){.kind = GROUP_BLOCK}), build_count(at, member));
+    return build_unchecked(at, OP_ADD, before, index);
+}
+
+IrExpr *build_member_count(Builder at, Group group, Group member) {
+    if (member.kind == GROUP_THREAD) return build_size(at, group);
+    if (member.kind == GROUP_BLOCK || group.kind == GROUP_BLOCK) return build_count(at, member);
+    return build_unchecked(at, OP_MUL, build_count(at, (Group){.kind = GROUP_BLOCK}),
+                           build_count(at, member));
+}

@@ -112,6 +112,7 @@ struct IrExpr {
         };
     };
     IrBlock *block;
+    const char *doubt; // why the prover left this check in
 };
 
 typedef enum {
@@ -187,6 +188,7 @@ typedef struct {
     int blocks_per_sm;          // 0 without the clause
     IrExprs grid, requirements; // the clauses, as written
     IrLaunch launch;
+    struct Diagnostics *plain_uses; // of wrappers: errors that wait for the check of `atomic-alias`
     uint32_t var_count, stmt_count;
 } IrKernel;
 
@@ -270,6 +272,11 @@ void ir_walk_expr(IrExpr *expr, const IrVisitor *visitor);
 // `rewrite` appends to `out`.
 typedef void IrRewrite(void *context, IrStmt *stmt, IrBlock *out);
 void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context);
+
+// A table, by variable, for `load_may_race`.
+const unsigned char *ir_find_writes(Arena *arena, const IrKernel *kernel);
+// Whether `unsafe` exempts a load from the array, and some write to it, from the check for races.
+bool load_may_race(const unsigned char *writes, const IrVar *root, bool is_unsafe);
 
 // Moves calls, intrinsics and sequences out of expressions into statements, keeping their order.
 void ir_flatten(IrKernel *kernel);

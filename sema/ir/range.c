@@ -3,7 +3,7 @@
 
 enum { MOST_BOUNDS_TRIED = 6, LONGEST_CHAIN = 3, DEEPEST_CONDITION = 200 };
 
-struct Term {
+struct Quantity {
     uint32_t id;
     Interval interval; // true on every path
     Op op;             // OP_COUNT for a select; these serve to take a condition apart
@@ -26,21 +26,12 @@ static Symbol constant(Wide value) {
     return (Symbol){.offset = value};
 }
 
-// Floats have no interval; nothing is ever concluded from the one that they get.
-Interval interval_of_type(const Type *type) {
-    return (Interval){type_lowest(type), type_highest(type)};
-}
-
-Interval interval_hull(Interval a, Interval b) {
-    return (Interval){wide_min(a.low, b.low), wide_max(a.high, b.high)};
-}
-
-static Knowledge known_of(const Ranges *ranges, const Term *term) {
+static Knowledge known_of(const Ranges *ranges, const Quantity *term) {
     const Knowledge *known = trie_get(ranges->knowledge, term->id);
     return known ? *known : (Knowledge){.interval = term->interval};
 }
 
-static void remember(Ranges *ranges, const Term *term, Knowledge known) {
+static void remember(Ranges *ranges, const Quantity *term, Knowledge known) {
     ranges->knowledge =
         trie_set(ranges->arena, ranges->knowledge, term->id, arena_copy(ranges->arena, &known, sizeof known));
 }
@@ -101,7 +92,7 @@ static void assume_comparison(Ranges *ranges, Op op, Symbol a, Symbol b, bool ho
 }
 
 static void assume(Ranges *ranges, Symbol condition, bool holds, int depth) {
-    const Term *term = condition.term;
+    const Quantity *term = condition.term;
     Interval before = range_interval(ranges, condition);
     if (before.low == before.high || depth > DEEPEST_CONDITION) return;
     narrow(ranges, condition, (Interval){holds, holds});
@@ -120,8 +111,8 @@ void range_assume(Ranges *ranges, Symbol condition, bool holds) {
     assume(ranges, condition, holds, 0);
 }
 
-static Term *new_term(Ranges *ranges, Interval interval) {
-    return NEW(ranges->arena, Term, .id = ranges->term_count++, .interval = interval);
+static Quantity *new_term(Ranges *ranges, Interval interval) {
+    return NEW(ranges->arena, Quantity, .id = ranges->term_count++, .interval = interval);
 }
 
 Symbol range_fresh(Ranges *ranges, Interval interval) {
@@ -138,7 +129,7 @@ static Symbol shared_term(Ranges *ranges, Op op, const Type *from, const Type *t
     }
     void **slot = map_slot(ranges->arena, &ranges->terms, key, (1 + 2 * count) * sizeof *key);
     if (!*slot) {
-        Term *term = *slot = new_term(ranges, interval_of_type(to));
+        Quantity *term = *slot = new_term(ranges, interval_of_type(to));
         term->op = op;
         term->has_operands = true;
         for (uint32_t i = 0; i < count; i++) term->operands[i] = operands[i];

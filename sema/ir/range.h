@@ -6,15 +6,11 @@
 #include "base/trie.h"
 #include "sema/ir/ir.h"
 
-typedef struct {
-    Wide low, high; // both included
-} Interval;
-
-typedef struct Term Term;
+typedef struct Quantity Quantity;
 
 // An unknown plus a constant. Equal computations on equal values share one term. A constant has none.
 typedef struct {
-    const Term *term;
+    const Quantity *term;
     Wide offset;
 } Symbol;
 
@@ -24,9 +20,6 @@ typedef struct {
     uint32_t term_count;
     const Trie *knowledge; // true on the current path; put an earlier value back to leave a branch
 } Ranges;
-
-Interval interval_of_type(const Type *type);
-Interval interval_hull(Interval a, Interval b);
 
 Symbol range_fresh(Ranges *ranges, Interval interval);
 Symbol range_of_id(Ranges *ranges, const IrKernel *kernel, IdKind id, int axis);

@@ -35,6 +35,10 @@ Wide type_lowest(const Type *type) {
     return has_sign(type) ? -type_highest(type) - 1 : 0;
 }
 
+Interval interval_of_type(const Type *type) {
+    return (Interval){type_lowest(type), type_highest(type)};
+}
+
 bool type_holds(const Type *type, Wide value) {
     return value >= type_lowest(type) && value <= type_highest(type);
 }

@@ -66,6 +66,14 @@ static inline Wide wide_max(Wide a, Wide b) {
     return a > b ? a : b;
 }
 
+typedef struct {
+    Wide low, high; // both included
+} Interval;
+
+static inline Interval interval_hull(Interval a, Interval b) {
+    return (Interval){wide_min(a.low, b.low), wide_max(a.high, b.high)};
+}
+
 // A bool is the integer 0 or 1; a u64 keeps its bits; an f32 is held exactly as a double.
 typedef union {
     int64_t integer;
@@ -81,6 +89,8 @@ const Type *type_unsigned(int bytes);
 // The ends of an integer type or of bool.
 Wide type_lowest(const Type *type);
 Wide type_highest(const Type *type);
+// For a float, the range of its bits.
+Interval interval_of_type(const Type *type);
 bool type_holds(const Type *type, Wide value);
 // Whether every value of `from` is also a value of `to`; both are integers or bool.
 bool type_includes(const Type *to, const Type *from);

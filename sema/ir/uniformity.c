@@ -2,8 +2,6 @@
 // is assigned under, so joining two paths needs to know nothing of the branch that parted them.
 #include "sema/ir/uniformity.h"
 
-#include "base/trie.h"
-
 typedef struct {
     const Trie *locals; // by variable: the Variance of a thread's scalar, or of all elements of its array
     bool is_reachable;
@@ -26,8 +24,6 @@ typedef struct {
     Absent absent;
 } LoopHead;
 
-enum { WRITTEN = 1, WRITTEN_UNSAFELY = 2 };
-
 typedef struct {
     Arena *arena;
     const IrKernel *kernel;
@@ -36,7 +32,7 @@ typedef struct {
     LoopHead *heads;  // by statement
     Variance *values; // by variable: a value, or an alias's address
     const Type **types;
-    unsigned char *writes; // by variable
+    const unsigned char *writes; // by variable
     State state;
     const Cause *branches;
     Absent absent;
@@ -132,7 +128,7 @@ static Variance load(Analysis *analysis, const IrExpr *place, Span span, bool is
     if (root->space == SPACE_SHARED)
         cause =
             either(analysis, cause, origin(analysis, CAUSE_SHARED_MEMORY, SPREAD_BLOCKS, span, root->name));
-    if (analysis->writes[root->id] & (is_unsafe ? WRITTEN : WRITTEN_UNSAFELY))
+    if (load_may_race(analysis->writes, root, is_unsafe))
         cause = origin(analysis, CAUSE_UNSAFE_MEMORY, SPREAD_ALL, span, root->name);
     return variance_opaque(cause);
 }
@@ -300,6 +296,8 @@ static void run_loop(Analysis *analysis, const IrStmt *loop) {
     while (run_iteration(analysis, loop, head)) {
     }
     analysis->state = loop_is_endless(loop) ? after : join_states(analysis, head->state, after);
+    analysis->table[loop->id].at_head = head->state.locals;
+    analysis->table[loop->id].at_exit = analysis->state.locals;
     analysis->branches = branches;
     analysis->absent = join_absent(analysis, absent, (Absent){.returned = head->absent.returned});
     analysis->targets = targets;
@@ -379,20 +377,6 @@ static void run_block(Analysis *analysis, const IrBlock *block) {
         if (analysis->state.is_reachable) run_stmt(analysis, *stmt);
 }
 
-static void note_write(Analysis *analysis, const IrExpr *place, bool is_unsafe) {
-    analysis->writes[place->var->root->id] |= WRITTEN | (is_unsafe ? WRITTEN_UNSAFELY : 0);
-}
-
-static void find_writes_in_stmt(void *context, IrStmt *stmt) {
-    if (stmt_is_assignment(stmt)) note_write(context, stmt_operand(stmt, 0), stmt->is_unsafe);
-}
-
-static void find_writes_in_expr(void *context, IrExpr *expr) {
-    if (!ir_is_intrinsic(expr, INTRINSIC_ASM)) return;
-    VEC_EACH (operand, expr->operands)
-        if (ir_is_place(*operand) && (*operand)->var->root->is_writable) note_write(context, *operand, true);
-}
-
 const Uniformity *analyse_uniformity(Arena *arena, const IrKernel *kernel) {
     State returned = {0};
     Analysis analysis = {.arena = arena,
@@ -402,13 +386,17 @@ const Uniformity *analyse_uniformity(Arena *arena, const IrKernel *kernel) {
                          .heads = NEW_ARRAY(arena, LoopHead, kernel->stmt_count),
                          .values = NEW_ARRAY(arena, Variance, kernel->var_count),
                          .types = NEW_ARRAY(arena, const Type *, kernel->var_count),
-                         .writes = NEW_ARRAY(arena, unsigned char, kernel->var_count),
+                         .writes = ir_find_writes(arena, kernel),
                          .state.is_reachable = true,
                          .targets.after_function = &returned};
-    ir_walk(&kernel->function.body,
-            &(IrVisitor){.stmt = find_writes_in_stmt, .expr = find_writes_in_expr, .context = &analysis});
     VEC_EACH (param, kernel->function.params)
         define(&analysis, *param, (*param)->span, variance_opaque(NULL));
+    VEC_EACH (requirement, kernel->requirements) learn_multiples(&analysis, *requirement);
     run_block(&analysis, &kernel->function.body);
     return analysis.table;
+}
+
+Spread spread_of_local(const Trie *locals, const IrVar *var) {
+    const Variance *value = trie_get(locals, var->id);
+    return value ? cause_spread(value->lanes_cause) | cause_spread(value->unknown_cause) : SPREAD_ALL;
 }

@@ -1,6 +1,6 @@
 // Proves run-time checks needless in one pass over a kernel. A check that has been passed, like a guard, is
 // a fact for the code after it; `ir_flatten_checks` later makes the generated C keep to that order.
-#include "emit/emit.h"
+#include "sema/ir/intervals.h"
 
 #include "base/limits.h"
 #include "sema/ir/range.h"
@@ -25,6 +25,7 @@ typedef struct {
     const Trie *locals;
     bool is_reachable;
     Exit *exit;
+    LoopIntervals *found;
 } Prover;
 
 static void run_block(Prover *prover, const IrBlock *block);
@@ -259,6 +260,15 @@ static void scan_expr(void *context, IrExpr *expr) {
         if (ir_is_place(*operand)) note_change(context, (*operand)->var->root, CHANGE_ANYHOW);
 }
 
+static void **slot_in_loop(LoopIntervals *found, const IrStmt *loop, const IrVar *var) {
+    return map_slot(found->arena, &found->intervals, (uint32_t[]){loop->id, var->id}, 2 * sizeof(uint32_t));
+}
+
+Interval interval_in_loop(LoopIntervals *found, const IrStmt *loop, const IrVar *var) {
+    const Interval *interval = *slot_in_loop(found, loop, var);
+    return interval ? *interval : interval_of_type(var->type);
+}
+
 // Replaces what the loop changes with values that stand for any iteration's.
 static void forget_changed(Prover *prover, const IrStmt *loop) {
     LoopScan scan = {.prover = prover};
@@ -275,6 +285,8 @@ static void forget_changed(Prover *prover, const IrStmt *loop) {
         if (!(change & ~(CHANGE_SUBTRACTS | CHANGE_DIVIDES)))
             any.high = change & CHANGE_DIVIDES ? wide_max(start.high, 0) : start.high;
         set_local(prover, root, range_fresh(&prover->ranges, any));
+        if (prover->found)
+            *slot_in_loop(prover->found, loop, root) = arena_copy(prover->found->arena, &any, sizeof any);
         prover->changes[root->id] = 0;
     }
 }
@@ -331,10 +343,11 @@ static void run_block(Prover *prover, const IrBlock *block) {
         if (prover->is_reachable) run_stmt(prover, *stmt);
 }
 
-void prove_by_ranges(IrKernel *kernel) {
+void analyse_intervals(IrKernel *kernel, LoopIntervals *found) {
     Arena scratch = {0};
     Prover prover = {.ranges.arena = &scratch,
                      .kernel = kernel,
+                     .found = found,
                      .values = NEW_ARRAY(&scratch, const Symbol *, kernel->var_count),
                      .changes = NEW_ARRAY(&scratch, unsigned char, kernel->var_count),
                      .is_reachable = true,
