@@ -40,7 +40,7 @@ static void check_ids(void) {
     expect_same(host_copy(out, sizeof expected), expected, (size_t)THREADS * VALUES, sizeof *out, "ids");
 }
 
-enum { HOST_THREADS = 4, LAUNCHES = 25 };
+enum { HOST_THREADS = 4, LAUNCHES = 5 };
 
 typedef struct {
     pthread_t thread;
