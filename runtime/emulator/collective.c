@@ -5,6 +5,11 @@
 
 #define EACH_LANE(lanes, mask) for (uint32_t lanes = (mask); (lanes) != 0; (lanes) &= (lanes)-1)
 
+static inline __attribute__((always_inline)) uint32_t result_after_waiting(void) {
+    gk_watchdog_check();
+    return gk_running_thread()->result;
+}
+
 static void check_same_barrier(const gk_thread *thread, const gk_thread *other) {
     const bool is_same_place = thread->line == other->line &&
                                (thread->file == other->file || strcmp(thread->file, other->file) == 0);
@@ -47,8 +52,7 @@ static void try_barrier(gk_block *block) {
     }
 }
 
-uint32_t gk_emulator_barrier(gk_collective kind, bool vote, const char *file, int line) {
-    gk_watchdog_check();
+GK_UNWATCHED void wait_at_barrier(gk_collective kind, bool vote, const char *file, int line) {
     gk_thread *self = gk_running_thread();
     gk_block *block = gk_block_of(self);
     self->kind = kind;
@@ -60,7 +64,11 @@ uint32_t gk_emulator_barrier(gk_collective kind, bool vote, const char *file, in
     gk_warp_of(self)->at_barrier |= gk_lane_bit(self);
     try_barrier(block);
     gk_schedule_next();
-    return self->result;
+}
+
+uint32_t gk_emulator_barrier(gk_collective kind, bool vote, const char *file, int line) {
+    wait_at_barrier(kind, vote, file, line);
+    return result_after_waiting();
 }
 
 static uint32_t lanes_holding(uint64_t value, const gk_thread *member) {
@@ -125,8 +133,7 @@ static void try_warp_collective(const gk_thread *member) {
     }
 }
 
-static uint32_t wait_in_warp(gk_collective kind, gk_combiner *combine, uint32_t mask, uint64_t value) {
-    gk_watchdog_check();
+GK_UNWATCHED void wait_in_warp(gk_collective kind, gk_combiner *combine, uint32_t mask, uint64_t value) {
     gk_thread *self = gk_running_thread();
     self->kind = kind;
     self->combine = combine;
@@ -137,22 +144,24 @@ static uint32_t wait_in_warp(gk_collective kind, gk_combiner *combine, uint32_t 
     gk_warp_of(self)->at_warp_collective |= gk_lane_bit(self);
     try_warp_collective(self);
     gk_schedule_next();
-    return self->result;
 }
 
 uint32_t gk_emulator_warp(gk_collective kind, uint32_t mask, uint64_t value) {
-    return wait_in_warp(kind, NULL, mask, value);
+    wait_in_warp(kind, NULL, mask, value);
+    return result_after_waiting();
 }
 
 uint32_t gk_emulator_shuffle(gk_collective kind, uint32_t mask, uint32_t value, uint32_t source) {
     gk_thread *self = gk_running_thread();
     if (!(mask >> source & 1)) gk_fault_in_thread(self, "a shuffle reads a lane outside its mask");
     self->source = source;
-    return wait_in_warp(kind, NULL, mask, value);
+    wait_in_warp(kind, NULL, mask, value);
+    return result_after_waiting();
 }
 
 uint32_t gk_emulator_reduce(gk_combiner *combine, uint32_t mask, uint32_t value) {
-    return wait_in_warp(GK_REDUX, combine, mask, value);
+    wait_in_warp(GK_REDUX, combine, mask, value);
+    return result_after_waiting();
 }
 
 void gk_collectives_excuse(const gk_thread *thread) {

@@ -73,6 +73,7 @@ typedef struct gk_machine {
 
     uint64_t idle_polls; /* Since an atomic last changed memory, or a thread finished. */
     uint64_t patience;   /* How many of them pass before the watchdog looks. */
+    bool is_watched;
 
     gk_status status; /* Anything but GK_OK is final. */
     char message[GK_MESSAGE_BYTES];
@@ -135,10 +136,24 @@ void gk_collectives_excuse(const gk_thread *thread);
 
 /* watchdog.c: ends the launch if the threads that can run are all spinning for good. */
 void gk_watchdog_reset(void);
-void gk_watchdog_observe(void);
+void gk_watchdog_begin(void);
+void gk_watchdog_examine(const char *stack_pointer);
+__attribute__((visibility("hidden"))) void gk_watchdog_observe(void); /* In switch.S. */
 
-static inline void gk_watchdog_check(void) {
-    if (gk_device.idle_polls > gk_device.patience) gk_watchdog_observe();
+static inline void gk_watchdog_note_progress(void) {
+    gk_device.idle_polls = 0;
+    gk_device.is_watched = false;
+}
+
+static inline void gk_watchdog_note_poll(void) {
+    if (++gk_device.idle_polls > gk_device.patience && !gk_device.is_watched) gk_watchdog_begin();
+}
+
+/* Ends each call from a kernel. The caller's frame counts as the thread's state, so the call's real work is
+ * done in a function that is GK_UNWATCHED. */
+#define GK_UNWATCHED __attribute__((noinline)) static
+static inline __attribute__((always_inline)) void gk_watchdog_check(void) {
+    if (gk_device.is_watched) gk_watchdog_observe();
 }
 
 /* fault.c: each records a message and stops the launch. */

@@ -55,7 +55,7 @@ static gk_thread *run_new_threads(gk_fiber *self) {
         gk_running = &thread->state;
         entry(gk_device.arguments);
         thread->fiber = NULL;
-        gk_device.idle_polls = 0;
+        gk_watchdog_note_progress();
         gk_blocks_retire(thread);
         thread = take_ready_thread();
     } while (thread && !thread->fiber);
@@ -127,18 +127,26 @@ void gk_schedule_stop(void) {
     __builtin_trap();
 }
 
-static void end_turn(void) {
+GK_UNWATCHED void end_turn(void) {
     gk_make_ready(gk_running_thread());
     gk_schedule_next();
 }
 
-void gk_emulator_atomic(bool is_progress) {
-    gk_device.idle_polls = is_progress ? 0 : gk_device.idle_polls + 1;
-    gk_watchdog_check();
+GK_UNWATCHED void follow_access(bool is_progress) {
+    if (is_progress) {
+        gk_watchdog_note_progress();
+    } else {
+        gk_watchdog_note_poll();
+    }
     if (random_below(ACCESSES_PER_TURN) == 0) end_turn();
 }
 
-void gk_emulator_yield(void) {
+void gk_emulator_atomic(bool is_progress) {
+    follow_access(is_progress);
     gk_watchdog_check();
+}
+
+void gk_emulator_yield(void) {
     end_turn();
+    gk_watchdog_check();
 }

@@ -7,8 +7,8 @@
 
 enum {
     FIRST_PATIENCE = 1 << 20,
-    /* A thread that passes through this many states without repeating one is taken to be at work. */
-    LONGEST_CYCLE = 1 << 9,
+    /* A thread that takes this many steps without repeating a state is held to be at work. */
+    MOST_STEPS = 1 << 10,
     /* How many steps of cycling threads must leave memory as it was. */
     QUIET_STEPS = 1 << 20
 };
@@ -27,24 +27,10 @@ static struct {
     bool has_memory_hash;
 } watch;
 
-/* Stacks hold a sanitizer's red zones, and the atomics of a host thread may be writing a buffer. */
-__attribute__((no_sanitize("address", "thread"))) static uint64_t hash(uint64_t sum, const void *data,
-                                                                       size_t bytes) {
+/* A stack holds a sanitizer's red zones. */
+__attribute__((no_sanitize_address)) static uint64_t hash(uint64_t sum, const void *data, size_t bytes) {
     const unsigned char *next = data;
     for (size_t index = 0; index < bytes; index++) sum = (sum ^ next[index]) * UINT64_C(0x100000001b3);
-    return sum;
-}
-
-__attribute__((noinline)) static uint64_t hash_frames_above(void) {
-    const char *bottom = __builtin_frame_address(0);
-    return hash(1, bottom, (size_t)((const char *)gk_running_thread()->fiber - bottom));
-}
-
-/* The registers are hashed by having them saved in this frame, which the empty statement keeps in place. */
-__attribute__((noinline)) static uint64_t hash_thread(void) {
-    __builtin_unwind_init();
-    uint64_t sum = hash_frames_above();
-    __asm__ __volatile__("" : "+r"(sum));
     return sum;
 }
 
@@ -75,45 +61,37 @@ static bool are_ready_threads_cycling(void) {
     return true;
 }
 
-/* Each look costs time, so the next comes later. */
-static void look_away(void) {
-    gk_device.idle_polls = 0;
-    gk_device.patience *= 2;
-}
-
 static void step_cycling_thread(void) {
     if (++watch.quiet_steps % QUIET_STEPS != 0 || !are_ready_threads_cycling()) return;
     const uint64_t memory = hash_memory();
     if (watch.has_memory_hash && memory == watch.memory_hash) gk_fault_endless_spin(gk_running_thread());
-    if (watch.has_memory_hash) look_away();
+    if (watch.has_memory_hash) gk_watchdog_note_progress();
     watch.memory_hash = memory;
     watch.has_memory_hash = true;
 }
 
-static void step_thread(uint64_t state) {
-    /* Any progress restarts the count of polls, so a look always begins at this count. */
-    if (gk_device.idle_polls == gk_device.patience + 1) {
-        memset(&watch, 0, sizeof watch);
-        gk_device.idle_polls++;
-    }
-    history *own = history_of(gk_running_thread());
+void gk_watchdog_examine(const char *stack_pointer) {
+    const gk_thread *thread = gk_running_thread();
+    history *own = history_of(thread);
     if (own->is_cycling) {
         step_cycling_thread();
         return;
     }
+    const uint64_t state = hash(1, stack_pointer, (size_t)((const char *)thread->fiber - stack_pointer));
     watch.has_memory_hash = false;
     own->is_cycling = own->steps != 0 && state == own->mark;
     if ((own->steps & (own->steps - 1)) == 0) own->mark = state;
-    if (++own->steps > 2 * LONGEST_CYCLE) look_away();
+    if (++own->steps > MOST_STEPS) gk_watchdog_note_progress();
 }
 
-void gk_watchdog_observe(void) {
-    const bool is_known =
-        gk_device.idle_polls > gk_device.patience + 1 && history_of(gk_running_thread())->is_cycling;
-    step_thread(is_known ? 0 : hash_thread());
+/* Each look costs time, so the next comes later. */
+void gk_watchdog_begin(void) {
+    memset(&watch, 0, sizeof watch);
+    gk_device.is_watched = true;
+    gk_device.patience *= 2;
 }
 
 void gk_watchdog_reset(void) {
-    gk_device.idle_polls = 0;
+    gk_watchdog_note_progress();
     gk_device.patience = FIRST_PATIENCE;
 }
