@@ -3,19 +3,27 @@
 
 #include <stdlib.h>
 
+static void add(Diagnostics *diagnostics, Diagnostic *diagnostic) {
+    Span span = diagnostic->span;
+    diagnostic->sequence = diagnostics->list.count;
+    diagnostics->error_count += diagnostic->severity == SEVERITY_ERROR;
+    uintptr_t key[] = {(uintptr_t)span.source, span.start, span.end, diagnostic->code, diagnostic->severity};
+    void **first = map_slot(diagnostics->arena, &diagnostics->seen, key, sizeof key);
+    if (*first) return;
+    *first = diagnostic;
+    VEC_PUSH(diagnostics->arena, diagnostics->list, diagnostic);
+}
+
+void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *more) {
+    VEC_EACH (diagnostic, more->list) add(diagnostics, *diagnostic);
+}
+
 Diagnostic *diagnostic_vreport(Diagnostics *diagnostics, Severity severity, DiagnosticCode code, Span span,
                                const char *format, va_list arguments) {
     Arena *arena = diagnostics->arena;
-    Diagnostic *diagnostic =
-        NEW(arena, Diagnostic, .arena = arena, .code = code, .severity = severity, .span = span,
-            .message = arena_vformat(arena, format, arguments), .sequence = diagnostics->list.count);
-    diagnostics->error_count += severity == SEVERITY_ERROR;
-    uintptr_t key[] = {(uintptr_t)span.source, span.start, span.end, code, severity};
-    void **first = map_slot(arena, &diagnostics->seen, key, sizeof key);
-    if (!*first) {
-        *first = diagnostic;
-        VEC_PUSH(arena, diagnostics->list, diagnostic);
-    }
+    Diagnostic *diagnostic = NEW(arena, Diagnostic, .arena = arena, .code = code, .severity = severity,
+                                 .span = span, .message = arena_vformat(arena, format, arguments));
+    add(diagnostics, diagnostic);
     return diagnostic;
 }
 

@@ -44,7 +44,7 @@ typedef struct {
     uint32_t sequence;
 } Diagnostic;
 
-typedef struct {
+typedef struct Diagnostics {
     Arena *arena;
     VEC(Diagnostic *) list;
     Map seen;
@@ -63,6 +63,8 @@ void diagnostic_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIK
 void diagnostic_help_at(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 const char *diagnostic_code_name(DiagnosticCode code);
+// Adds those that were collected on the side.
+void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *more);
 // Puts the list in source order.
 void diagnostics_sort(Diagnostics *diagnostics);
 

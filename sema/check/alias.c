@@ -103,6 +103,8 @@ static void find_atomics(void *context, IrExpr *expr) {
 
 void check_atomic_alias(const Check *check) {
     const IrKernel *kernel = check->kernel;
+    diagnostics_append(check->diagnostics, kernel->plain_uses);
+    if (kernel->plain_uses->error_count) return;
     Phases phases = {.is_atomic = NEW_ARRAY(check->scratch, bool, kernel->var_count),
                      .is_reported = NEW_ARRAY(check->scratch, bool, kernel->var_count),
                      .order = NEW_ARRAY(check->scratch, uint32_t, kernel->stmt_count)};

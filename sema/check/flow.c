@@ -89,7 +89,9 @@ static void run_loop(Walk *walk, const IrStmt *loop) {
         next = join(walk, next, current(&inner));
         *head = join(walk, before, next);
     } while (head->facts != before.facts);
-    resume(walk, always_runs(loop) ? join(walk, after, next) : after);
+    if (always_runs(loop)) after = join(walk, after, next);
+    // Threads that never come out, or only by `return`, still run beside those that did not go in.
+    resume(walk, is_concurrent(walk, loop) ? join(walk, after, *head) : after);
 }
 
 // If only some threads jump, what they did is still under way beside what the others do next.

@@ -377,6 +377,31 @@ static void run_block(Analysis *analysis, const IrBlock *block) {
         if (analysis->state.is_reachable) run_stmt(analysis, *stmt);
 }
 
+// Whether it is that operation on an integer and a constant that is not negative.
+static bool is_with_constant(const IrExpr *expr, Op op) {
+    if (expr->kind != IR_PURE || expr->op != op) return false;
+    const IrExpr *right = ir_operand(expr, 1);
+    return right->kind == IR_CONST && type_is(right->type, FAMILY_INTEGER) && right->type != TYPE(U64) &&
+           right->constant.integer >= 0;
+}
+
+// With `requires(n % 32 == 0)`, whole warps agree on `global_id.x < n`.
+static void learn_requirement(Analysis *analysis, const IrExpr *holds) {
+    if (holds->kind == IR_SELECT && ir_is_integer(ir_operand(holds, 2), false)) {
+        learn_requirement(analysis, ir_operand(holds, 0));
+        learn_requirement(analysis, ir_operand(holds, 1));
+    } else if (is_with_constant(holds, OP_GE) || is_with_constant(holds, OP_GT)) {
+        const IrExpr *name = ir_operand(holds, 0);
+        if (name->kind == IR_NAME) analysis->values[name->var->id].is_nonnegative = true;
+    } else if (is_with_constant(holds, OP_EQ) && ir_is_integer(ir_operand(holds, 1), 0) &&
+               is_with_constant(ir_operand(holds, 0), OP_REM)) {
+        const IrExpr *name = ir_operand(ir_operand(holds, 0), 0);
+        int64_t divisor = ir_operand(ir_operand(holds, 0), 1)->constant.integer;
+        if (name->kind == IR_NAME && divisor > analysis->values[name->var->id].modulus)
+            analysis->values[name->var->id].modulus = divisor;
+    }
+}
+
 const Uniformity *analyse_uniformity(Arena *arena, const IrKernel *kernel) {
     State returned = {0};
     Analysis analysis = {.arena = arena,
@@ -391,7 +416,7 @@ const Uniformity *analyse_uniformity(Arena *arena, const IrKernel *kernel) {
                          .targets.after_function = &returned};
     VEC_EACH (param, kernel->function.params)
         define(&analysis, *param, (*param)->span, variance_opaque(NULL));
-    VEC_EACH (requirement, kernel->requirements) learn_multiples(&analysis, *requirement);
+    VEC_EACH (requirement, kernel->requirements) learn_requirement(&analysis, *requirement);
     run_block(&analysis, &kernel->function.body);
     return analysis.table;
 }

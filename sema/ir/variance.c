@@ -152,32 +152,51 @@ static Variance compare(LaneSpace *space, Op op, Variance a, Variance b) {
     return variance_opaque(keyed_by(space, gap, key));
 }
 
+// Brings an exact result into its type.
+static Variance wrap(LaneSpace *space, const Type *type, Variance value) {
+    if (type == TYPE(INT)) return value;
+    return keep_low_bits(space, value, -1, (int64_t)1 << (type->bytes * 8 - 2));
+}
+
 static Variance convert(LaneSpace *space, const Type *from, const Type *to, Variance value) {
     if (!is_int_like(to)) return give_up(space, &value, 1);
-    return type_includes(to, from) ? value
-                                   : keep_low_bits(space, value, -1, (int64_t)1 << (to->bytes * 8 - 1));
+    return type_includes(to, from) ? value : wrap(space, to, value);
+}
+
+// Of a value that is not negative, by a multiple of `factor`: what lies below their common factor passes
+// through, and the rest depends on what lies above it.
+static Variance divide(LaneSpace *space, Op op, Variance value, Variance divisor, int64_t factor) {
+    int64_t common = gcd(value.modulus, factor);
+    const Cause *above = keyed_by(space, value, lanes_floor_divide(space, value.lanes, common));
+    Variance result = variance_opaque(above);
+    if (op == OP_REM) {
+        result = variance_exact(space, lanes_modulo(space, value.lanes, common), value.lanes_cause);
+        if (!is_constant(divisor) || common != factor) {
+            result.modulus = common;
+            result.unknown_cause = above;
+        }
+    }
+    return variance_tainted(space, result, variance_cause(space, divisor));
 }
 
 // The operands are of a type whose values are ints, and at least one has an unknown part.
 static Variance apply_integer(LaneSpace *space, const IrExpr *expr, const Variance *operands) {
     Variance a = operands[0], b = operands[expr->operands.count > 1];
     int64_t constant = is_constant(b) ? b.lanes.common.integer : -1;
-    bool is_exact = expr->type == TYPE(INT), is_shift = constant >= 0 && constant < 63;
+    bool is_shift = constant >= 0 && constant < 63;
     Op op = expr->op;
     if (op_is_comparison(op)) return compare(space, op, a, b);
     if (op == OP_CONVERT) return convert(space, ir_operand(expr, 0)->type, expr->type, a);
-    if ((op == OP_ADD || op == OP_SUB) && is_exact) return add(space, op, a, b);
-    if (op == OP_MUL && is_exact) return multiply(space, a, b);
-    if (op == OP_SHL && is_exact && is_shift) {
+    if (op == OP_ADD || op == OP_SUB) return wrap(space, expr->type, add(space, op, a, b));
+    if (op == OP_MUL) return wrap(space, expr->type, multiply(space, a, b));
+    if (op == OP_SHL && is_shift) {
         b.lanes.common.integer = (int64_t)1 << constant;
-        return multiply(space, a, b);
+        return wrap(space, expr->type, multiply(space, a, b));
     }
     if (op == OP_SHR && is_shift) return floor_divide(space, a, b, (int64_t)1 << constant);
     if (op == OP_DIV && constant > 0 && a.is_nonnegative) return floor_divide(space, a, b, constant);
-    if (op == OP_REM && constant > 0 && a.is_nonnegative && a.modulus % constant == 0)
-        return variance_tainted(space,
-                                variance_exact(space, lanes_modulo(space, a.lanes, constant), a.lanes_cause),
-                                b.unknown_cause);
+    if ((op == OP_DIV || op == OP_REM) && a.is_nonnegative && divisor_of(b))
+        return divide(space, op, a, b, divisor_of(b));
     if (op == OP_BIT_AND && (is_constant(a) || is_constant(b))) {
         Variance mask = is_constant(a) ? a : b;
         return variance_tainted(

@@ -112,11 +112,11 @@ bool check_writable(Lowerer *lowerer, Operand place) {
     return false;
 }
 
-bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand operand) {
-    if (operand.kind == OPERAND_WRAPPER && spec->kind == OPERAND_PLACE) {
-        to_value(lowerer, operand);
-        return false;
-    }
+bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand given) {
+    Operand operand = given;
+    if (operand.kind == OPERAND_WRAPPER && spec->kind == OPERAND_PLACE && spec->type != TYPE(COUNTER))
+        diagnostic_help(report_plain_use(lowerer, &operand, "used"),
+                        "keep it wrapped, as %s, and reach each cell by a method", describe(lowerer, given));
     bool matches = operand.kind == spec->kind && operand.expr->type == spec->type &&
                    operand.expr->shape.rank == spec->shape.rank &&
                    (spec->kind != OPERAND_WRAPPER || operand.expr->var->root->space == spec->space);

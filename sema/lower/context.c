@@ -43,13 +43,26 @@ static void note_calls(const Lowerer *lowerer, Diagnostic *error) {
 }
 
 Diagnostic *report(Lowerer *lowerer, DiagnosticCode code, Span span, const char *format, ...) {
+    Diagnostics echoes = {.arena = lowerer->arena};
+    bool is_echo = code == CODE_TYPE && lowerer->unit.has_plain_use;
     va_list arguments;
     va_start(arguments, format);
-    Diagnostic *error = diagnostic_vreport(lowerer->diagnostics, SEVERITY_ERROR, code,
+    Diagnostic *error = diagnostic_vreport(is_echo ? &echoes : lowerer->diagnostics, SEVERITY_ERROR, code,
                                            user_span(lowerer, span), format, arguments);
     va_end(arguments);
     if (code != CODE_NAME && code != CODE_UNSUPPORTED) note_calls(lowerer, error);
     lowerer->unit.has_failed = true;
+    lowerer->unit.has_reported_divergence |= code == CODE_DIVERGENT_SYNC;
+    return error;
+}
+
+Diagnostic *report_plain_use(Lowerer *lowerer, Operand *wrapper, const char *how) {
+    Diagnostic *error = diagnostic_error(lowerer->unit.kernel->plain_uses, CODE_ATOMIC_ALIAS, wrapper->span,
+                                         "`%s` is atomic, so it cannot be %s plainly",
+                                         span_quote(lowerer->arena, wrapper->span), how);
+    note_calls(lowerer, error);
+    lowerer->unit.has_plain_use = true;
+    wrapper->kind = OPERAND_PLACE;
     return error;
 }
 

@@ -48,6 +48,7 @@ static bool bind_by_reference(Instance *instance, uint32_t index, const TypeSpec
     Operand arg = instance->call->args[index].value;
     TypeSpec wanted = *spec;
     if (spec->kind == OPERAND_VALUE) {
+        if (arg.kind == OPERAND_WRAPPER) to_value(lowerer, arg);
         if (arg.kind != OPERAND_PLACE || !is_variable(arg.expr)) {
             Diagnostic *error =
                 report(lowerer, CODE_TYPE, arg.span, "this argument is written to, so it must be a `var`");

@@ -94,7 +94,7 @@ static void lower_block_clause(Lowerer *lowerer, const AstTag *clause) {
 
 static void lower_clause_list(Lowerer *lowerer, const AstTag *clause, const Type *type, IrExprs *list) {
     VEC_EACH (arg, clause->args) {
-        IrExpr *value = lower_as(lowerer, *arg, type);
+        IrExpr *value = lower_for_launcher(lowerer, *arg, type);
         if (!value) value = build_constant(builder_at(lowerer, (*arg)->span), type, (Constant){0});
         value->span = (*arg)->span;
         VEC_PUSH(lowerer->arena, *list, value);

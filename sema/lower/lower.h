@@ -120,7 +120,8 @@ typedef struct {
     bool is_probe;    // an uncalled function is being checked, as far as that is possible with no context
     bool knows_block; // the block's shape is known
     bool is_in_grid_clause;
-    bool has_reported_launch, has_reported_tile, is_exhausted;
+    bool has_reported_launch, has_reported_tile, has_reported_divergence, is_exhausted;
+    bool has_plain_use; // of a wrapper, in this statement
     uint32_t nodes;
     Wide local_bytes;
 } Unit;
@@ -142,6 +143,8 @@ Builder builder_at(const Lowerer *lowerer, Span span);
 Span user_span(const Lowerer *lowerer, Span span);
 Diagnostic *report(Lowerer *lowerer, DiagnosticCode code, Span span, const char *format, ...)
     PRINTF_LIKE(4, 5);
+// Reports a wrapper that is `how` ("read", say) plainly. Lowering goes on with its cells.
+Diagnostic *report_plain_use(Lowerer *lowerer, Operand *wrapper, const char *how);
 Operand failure(Lowerer *lowerer);
 Operand unsupported(Lowerer *lowerer, Span span, const char *what);
 ItemState *item_state(Lowerer *lowerer, const AstItem *item);
@@ -232,12 +235,15 @@ bool reserve_local(Lowerer *lowerer, const Type *type, Shape shape, Span span);
 void assign_place(Lowerer *lowerer, IrExpr *target, Operand value, Span span);
 bool check_writable(Lowerer *lowerer, Operand place);
 // Whether the operand is the place or wrapper that the spec describes, extents aside.
-bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand operand);
+bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand given);
 // Whether two extents can be equal, which they can unless they are different constants.
 bool match_extent(Lowerer *lowerer, const IrExpr *actual, const IrExpr *wanted, Span span);
 
 // type.c. Lowering a type emits a `let` for each extent that is not a constant or a name.
 TypeSpec lower_type(Lowerer *lowerer, const AstType *type);
+
+// inline.c. Like `lower_as`, but leaves no call of a function that only does arithmetic.
+IrExpr *lower_for_launcher(Lowerer *lowerer, AstExpr *syntax, const Type *type);
 
 // call.c
 Operand lower_call(Lowerer *lowerer, AstExpr *expr, const Type *hint);

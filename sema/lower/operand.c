@@ -79,13 +79,8 @@ Operand mismatch(Lowerer *lowerer, Operand found, const char *wanted) {
 
 Operand to_value(Lowerer *lowerer, Operand operand) {
     if (operand.kind == OPERAND_VALUE) return operand;
-    if (operand.kind == OPERAND_WRAPPER) {
-        const char *text = span_quote(lowerer->arena, operand.span);
-        Diagnostic *error = report(lowerer, CODE_ATOMIC_ALIAS, operand.span,
-                                   "`%s` is atomic, so it cannot be read plainly", text);
-        diagnostic_help(error, "read a cell with `.load(relaxed)`");
-        return failure(lowerer);
-    }
+    if (operand.kind == OPERAND_WRAPPER)
+        diagnostic_help(report_plain_use(lowerer, &operand, "read"), "read a cell with `.load(relaxed)`");
     if (operand.kind != OPERAND_PLACE || operand.expr->shape.rank || operand.expr->type == TYPE(COUNTER))
         return mismatch(lowerer, operand, "a number or `bool`");
     return operand_of(build_load(builder_at(lowerer, operand.span), operand.expr), operand.span);

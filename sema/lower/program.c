@@ -20,7 +20,8 @@ static const AstFile *load_prelude(Arena *arena, Diagnostics *diagnostics) {
 
 static void begin_unit(Lowerer *lowerer, const AstItem *item) {
     IrKernel *kernel = NEW(lowerer->arena, IrKernel, .arena = lowerer->arena,
-                           .function = {.name = item->decl->name.text, .span = item->decl->name.span});
+                           .function = {.name = item->decl->name.text, .span = item->decl->name.span},
+                           .plain_uses = NEW(lowerer->arena, Diagnostics, .arena = lowerer->arena));
     lowerer->unit = (Unit){.kernel = kernel, .is_probe = item->kind == ITEM_FUNCTION};
     lowerer->block = &kernel->function.body;
     lowerer->frame = NULL;
@@ -41,15 +42,27 @@ static void add_constant(Lowerer *lowerer, const AstItem *item, IrProgram *progr
                  (IrConstant){item->decl->name.text, value.expr->type, value.expr->constant});
 }
 
-static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
-    IrKernel *kernel = lowerer->unit.kernel;
-    lower_kernel(lowerer, item);
-    if (lowerer->unit.has_failed) return;
-    uint32_t errors = lowerer->diagnostics->error_count;
+// For a unit that the checks will not see.
+static void release_plain_uses(Lowerer *lowerer) {
+    if (!lowerer->unit.has_reported_divergence)
+        diagnostics_append(lowerer->diagnostics, lowerer->unit.kernel->plain_uses);
+}
+
+static bool finish_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
+    uint32_t errors = diagnostics->error_count;
     ir_flatten(kernel);
     ir_verify(kernel);
-    plan_launch(kernel, lowerer->diagnostics);
-    if (lowerer->diagnostics->error_count == errors) VEC_PUSH(lowerer->arena, program->kernels, kernel);
+    plan_launch(kernel, diagnostics);
+    return diagnostics->error_count == errors;
+}
+
+static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
+    lower_kernel(lowerer, item);
+    if (!lowerer->unit.has_failed && finish_kernel(lowerer->unit.kernel, lowerer->diagnostics)) {
+        VEC_PUSH(lowerer->arena, program->kernels, lowerer->unit.kernel);
+    } else {
+        release_plain_uses(lowerer);
+    }
 }
 
 static void lower_item(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
@@ -84,6 +97,7 @@ IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnos
         if ((*item)->kind != ITEM_FUNCTION || item_state(&lowerer, *item)->is_reached) continue;
         begin_unit(&lowerer, *item);
         probe_function(&lowerer, *item);
+        release_plain_uses(&lowerer);
         if (lowerer.unit.is_exhausted) break;
     }
     return program;

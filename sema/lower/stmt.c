@@ -19,15 +19,6 @@ static void lower_evaluation(Lowerer *lowerer, const AstStmt *stmt) {
 
 static void reject_assignment(Lowerer *lowerer, const AstStmt *stmt, Operand target) {
     const char *text = span_quote(lowerer->arena, target.span);
-    if (target.kind == OPERAND_WRAPPER) {
-        Diagnostic *error = report(lowerer, CODE_ATOMIC_ALIAS, target.span,
-                                   "`%s` is atomic, so it cannot be assigned plainly", text);
-        diagnostic_help(error,
-                        stmt->op == TOKEN_ASSIGN ? "write `%s.store(value, relaxed)`"
-                                                 : "use a method, as in `%s.fetch_add(value)`",
-                        text);
-        return;
-    }
     Diagnostic *error = report(lowerer, CODE_TYPE, target.span, "`%s` cannot be assigned", text);
     const AstDecl *decl = stmt->target->kind == AST_NAME ? stmt->target->reference.decl : NULL;
     if (target.kind == OPERAND_PLACE) {
@@ -61,6 +52,11 @@ static void lower_compound_assignment(Lowerer *lowerer, const AstStmt *stmt, Ope
 static void lower_assignment(Lowerer *lowerer, const AstStmt *stmt) {
     Operand target = lower_expr(lowerer, stmt->target, NULL);
     if (target.kind == OPERAND_ERROR) return;
+    if (target.kind == OPERAND_WRAPPER)
+        diagnostic_help(report_plain_use(lowerer, &target, "assigned"),
+                        stmt->op == TOKEN_ASSIGN ? "write `%s.store(value, relaxed)`"
+                                                 : "use a method, as in `%s.fetch_add(value)`",
+                        span_quote(lowerer->arena, target.span));
     if (target.kind != OPERAND_PLACE || target.expr->type == TYPE(COUNTER)) {
         reject_assignment(lowerer, stmt, target);
     } else if (!check_writable(lowerer, target)) {
@@ -162,8 +158,11 @@ static bool dispatch(Lowerer *lowerer, const AstStmt *stmt) {
 
 bool lower_stmt(Lowerer *lowerer, const AstStmt *stmt) {
     if (!spend_node(lowerer, stmt->span)) return false;
+    bool had_plain_use = lowerer->unit.has_plain_use;
+    lowerer->unit.has_plain_use = false;
     lowerer->depth++;
     bool can_end = dispatch(lowerer, stmt);
+    lowerer->unit.has_plain_use = had_plain_use;
     lowerer->depth--;
     return can_end;
 }

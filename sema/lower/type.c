@@ -18,7 +18,7 @@ static TypeSpec spec_of(Lowerer *lowerer, Operand named, Span span) {
 }
 
 static IrExpr *lower_extent(Lowerer *lowerer, AstExpr *syntax) {
-    IrExpr *extent = lower_as(lowerer, syntax, TYPE(INT));
+    IrExpr *extent = lower_for_launcher(lowerer, syntax, TYPE(INT));
     if (!extent) return NULL;
     if (extent->kind == IR_CONST && extent->constant.integer < 0) {
         report(lowerer, CODE_TYPE, syntax->span, "an extent cannot be negative, and this is %lld",
