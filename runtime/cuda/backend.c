@@ -9,7 +9,10 @@
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
 
-enum { PAGE_BYTES = 64 * 1024, NAME_BYTES = 4 * PAGE_BYTES - sizeof(gk_fault_record) * GK_MAX_DEVICES };
+enum {
+    PAGE_BYTES = 64 * 1024,
+    NAME_BYTES = (size_t)4 * PAGE_BYTES - sizeof(gk_fault_record) * GK_MAX_DEVICES
+};
 
 /* Host memory that every device can reach, for faults and for the kernel names in their messages. */
 typedef struct mailbox {

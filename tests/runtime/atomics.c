@@ -94,7 +94,7 @@ GK_ATOMIC_STORE(store_byte, i8, global, release, device)
 
 TEST_KERNEL(copy_bytes, int8_t) {
     store_byte(&data[1], (int8_t)(load_byte(&data[0]) / 2));
-    store_byte(&data[2], load_flag((bool *)&data[0]));
+    store_byte(&data[2], (int8_t)load_flag((bool *)&data[0]));
 }
 
 START_TEST(narrow_cells_leave_their_neighbours) {

@@ -82,11 +82,22 @@ START_TEST(order_and_conversion_of_edge_values) {
 /* Rows are X(function, its exact value at x, relative tolerance in f32). */
 #define EACH_FUNCTION(X)                                                                                     \
     X(sqrt, sqrtl(x), 1e-7)                                                                                  \
-    X(rsqrt, 1 / sqrtl(x), 1e-6) X(exp, expl(x), 1e-6) X(exp2, exp2l(x), 1e-6) X(log, logl(x), 1e-6)         \
-        X(log2, log2l(x), 1e-6) X(sin, sinl(x), 1e-6) X(cos, cosl(x), 1e-6) X(tan, tanl(x), 1e-6)            \
-            X(tanh, tanhl(x), 1e-6) X(erf, erfl(x), 1e-6) X(floor, floorl(x), 0) X(ceil, ceill(x), 0)        \
-                X(round, floorl(x + 0.5L), 0) X(fast_exp, expl(x), 1e-5) X(fast_log, logl(x), 1e-5)          \
-                    X(fast_tanh, tanhl(x), 1e-3)
+    X(rsqrt, 1 / sqrtl(x), 1e-6)                                                                             \
+    X(exp, expl(x), 1e-6)                                                                                    \
+    X(exp2, exp2l(x), 1e-6)                                                                                  \
+    X(log, logl(x), 1e-6)                                                                                    \
+    X(log2, log2l(x), 1e-6)                                                                                  \
+    X(sin, sinl(x), 1e-6)                                                                                    \
+    X(cos, cosl(x), 1e-6)                                                                                    \
+    X(tan, tanl(x), 1e-6)                                                                                    \
+    X(tanh, tanhl(x), 1e-6)                                                                                  \
+    X(erf, erfl(x), 1e-6)                                                                                    \
+    X(floor, floorl(x), 0)                                                                                   \
+    X(ceil, ceill(x), 0)                                                                                     \
+    X(round, floorl(x + 0.5L), 0)                                                                            \
+    X(fast_exp, expl(x), 1e-5)                                                                               \
+    X(fast_log, logl(x), 1e-5)                                                                               \
+    X(fast_tanh, tanhl(x), 1e-3)
 
 #define FIELD(name, exact, tolerance) double name##_of[2];
 typedef struct {

@@ -5,8 +5,10 @@
 
 #define EACH_BINARY(X, T)                                                                                    \
     X(add, T)                                                                                                \
-    X(sub, T) X(mul, T) X(div, T) X(rem, T) X(ceil_div, T) X(mul_high, T) X(min, T) X(max, T) X(bit_and, T)  \
-        X(bit_or, T) X(bit_xor, T)
+    X(sub, T)                                                                                                \
+    X(mul, T)                                                                                                \
+    X(div, T)                                                                                                \
+    X(rem, T) X(ceil_div, T) X(mul_high, T) X(min, T) X(max, T) X(bit_and, T) X(bit_or, T) X(bit_xor, T)
 #define EACH_UNARY(X, T)                                                                                     \
     X(neg, T)                                                                                                \
     X(abs, T) X(bit_not, T) X(reverse_bits, T) X(popcount, T) X(leading_zeros, T) X(trailing_zeros, T)

@@ -75,7 +75,7 @@ START_TEST(one_buffer) {
 
 /* Each is set beside a buffer of the bytes 16..32 that is only read. */
 static const struct {
-    int offset;
+    int64_t offset;
     int64_t bytes;
     bool is_written;
     bool is_refused;

@@ -16,8 +16,16 @@ $(RUNTIME_TESTS)/units-forced: $(RUNTIME_TEST_OBJECTS:%/tiles.o=%/tiles-forced.o
 $(RUNTIME_TESTS)/units $(RUNTIME_TESTS)/units-forced:
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs check) -lm -pthread -o $@
 
-.PHONY: check-runtime
-CHECKS += check-runtime
+$(RUNTIME_TESTS)/no-device: tests/runtime/cuda/no_device.c $(RUNTIME_GPU_LIBRARY)
+	@mkdir -p $(@D)
+	$(NVCC) -Iruntime/include $^ $(filter-out -pthread,$(shell pkg-config --cflags --libs check)) -o $@
+
+.PHONY: check-runtime check-runtime-cuda
+CHECKS += check-runtime check-runtime-cuda
+
+check-runtime-cuda: $(if $(HAVE_NVCC),$(RUNTIME_TESTS)/no-device)
+	$(if $(HAVE_NVCC),$<,@echo "SKIPPED: the CUDA back end, as $(NVCC) is missing")
+
 check-runtime: $(RUNTIME_TESTS)/units $(RUNTIME_TESTS)/units-forced
 	$(RUNTIME_TESTS)/units
 	CK_RUN_CASE=tiles $(RUNTIME_TESTS)/units-forced

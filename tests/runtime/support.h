@@ -22,7 +22,8 @@
     typedef Data name##_data;                                                                                \
     GK_KERNEL(1024) void name(gk_context gk, name##_data *data);                                             \
     TEST_THUNK(name)                                                                                         \
-    GK_KERNEL(1024) void name(gk_context gk, name##_data *data)
+    GK_KERNEL(1024)                                                                                          \
+    void name(__attribute__((unused)) gk_context gk, __attribute__((unused)) name##_data *data)
 
 /* Every test kernel has this much shared memory. */
 enum { TEST_SHARED_BYTES = 4096 };
