@@ -25,6 +25,10 @@ typedef struct {
     ExitStatus status;
 } Command;
 
+// -Wp takes the option past the C compiler's driver, which would link ThreadSanitizer's own library.
+static const char detector_cflags[] = " -DGK_DETECT_RACES -g -Wp,-fsanitize=thread",
+                  detector_libs[] = " -Wl,-u,gk_detect_plain -lgpuc-detector";
+
 // The runtime lies beside the binary.
 static ExitStatus print_flags(Arena *arena, const Options *options) {
     char self[PATH_MAX];
@@ -38,8 +42,12 @@ static ExitStatus print_flags(Arena *arena, const Options *options) {
                  options->cpu ? "" : " with nvcc on the PATH, or use --cpu");
         return EXIT_TROUBLE;
     }
-    if (options->cflags) printf("-I%s/include%s", home, options->libs ? " " : "\n");
-    if (options->libs) printf("-L%s/lib -l%s%s\n", home, library, options->cpu ? " -lm -pthread" : "");
+    if (options->cflags)
+        printf("-I%s/include%s%s", home, options->detect_races ? detector_cflags : "",
+               options->libs ? " " : "\n");
+    if (options->libs)
+        printf("-L%s/lib%s -l%s%s\n", home, options->detect_races ? detector_libs : "", library,
+               options->cpu ? " -lm -pthread" : "");
     return EXIT_OK;
 }
 

@@ -11,7 +11,7 @@
 
 const char options_help[] = "Usage: gpuc KERNEL.gk -o KERNEL.cu [--header KERNEL.h]\n"
                             "       gpuc --check FILE.gk...\n"
-                            "       gpuc [--cpu] --cflags | --libs\n"
+                            "       gpuc [--cpu [--detect-races]] --cflags | --libs\n"
                             "Translates gk kernels to CUDA C, with a checked launcher for each.\n\n"
                             "  -o FILE        write the CUDA C to FILE\n"
                             "  --header FILE  write the launchers' C header to FILE\n"
@@ -19,6 +19,7 @@ const char options_help[] = "Usage: gpuc KERNEL.gk -o KERNEL.cu [--header KERNEL
                             "  --cflags       print the compiler flags for generated code\n"
                             "  --libs         print the linker flags for generated code\n"
                             "  --cpu          with those two: for the emulator, in place of the GPU\n"
+                            "  --detect-races with --cpu: let the emulator look for races as it runs\n"
                             "  --color WHEN   colour diagnostics: auto, always or never\n"
                             "  --dump-ir      print each kernel's IR after every pass\n"
                             "  --help         print this\n"
@@ -61,6 +62,8 @@ static void complain_of_option(const char *word, const struct option *known) {
 static const char *find_conflict(const Options *options) {
     bool writes = options->output || options->header, has_inputs = options->inputs.count > 0;
     if (options->help || options->version) return NULL;
+    if (options->detect_races && !options->cpu)
+        return "--detect-races goes with --cpu, and --cflags or --libs";
     if (options->cflags || options->libs)
         return has_inputs || writes || options->check ? "--cflags and --libs take no files" : NULL;
     if (options->cpu)
@@ -75,14 +78,19 @@ static const char *find_conflict(const Options *options) {
 
 bool options_parse(Arena *arena, int count, char **words, Options *options) {
     *options = (Options){.colour = terminal_wants_colour()};
-    bool *const flags[] = {&options->check,   &options->cflags, &options->libs,   &options->cpu,
-                           &options->dump_ir, &options->help,   &options->version};
-    static const struct option known[] = {
-        {"check", no_argument, NULL, OPTION_FLAG},         {"cflags", no_argument, NULL, OPTION_FLAG + 1},
-        {"libs", no_argument, NULL, OPTION_FLAG + 2},      {"cpu", no_argument, NULL, OPTION_FLAG + 3},
-        {"dump-ir", no_argument, NULL, OPTION_FLAG + 4},   {"help", no_argument, NULL, OPTION_FLAG + 5},
-        {"version", no_argument, NULL, OPTION_FLAG + 6},   {"header", required_argument, NULL, OPTION_HEADER},
-        {"color", required_argument, NULL, OPTION_COLOUR}, {NULL, 0, NULL, 0}};
+    bool *const flags[] = {&options->check,   &options->cflags, &options->libs,    &options->cpu,
+                           &options->dump_ir, &options->help,   &options->version, &options->detect_races};
+    static const struct option known[] = {{"check", no_argument, NULL, OPTION_FLAG},
+                                          {"cflags", no_argument, NULL, OPTION_FLAG + 1},
+                                          {"libs", no_argument, NULL, OPTION_FLAG + 2},
+                                          {"cpu", no_argument, NULL, OPTION_FLAG + 3},
+                                          {"dump-ir", no_argument, NULL, OPTION_FLAG + 4},
+                                          {"help", no_argument, NULL, OPTION_FLAG + 5},
+                                          {"version", no_argument, NULL, OPTION_FLAG + 6},
+                                          {"header", required_argument, NULL, OPTION_HEADER},
+                                          {"color", required_argument, NULL, OPTION_COLOUR},
+                                          {"detect-races", no_argument, NULL, OPTION_FLAG + 7},
+                                          {NULL, 0, NULL, 0}};
     for (int option; (option = getopt_long(count, words, "-:ho:", known, NULL)) != -1;) {
         switch (option) {
         case 1: VEC_PUSH(arena, options->inputs, optarg); break;

@@ -11,7 +11,7 @@ typedef enum { EXIT_OK, EXIT_REJECTED, EXIT_TROUBLE } ExitStatus;
 typedef struct {
     VEC(const char *) inputs;
     const char *output, *header;
-    bool check, cflags, libs, cpu, dump_ir, help, version, colour;
+    bool check, cflags, libs, cpu, detect_races, dump_ir, help, version, colour;
 } Options;
 
 // Returns false, having said why, if the words are no valid command.

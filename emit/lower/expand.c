@@ -18,7 +18,8 @@ typedef struct {
     IrExpr *call;
 } Hoist;
 
-// The callee's variable becomes a parameter, and the caller declares another name for the same root.
+// The callee's variable becomes a parameter, and the caller declares another name for the same root. A
+// declaration that can run again stays too, to mark for the race detector where the contents are lost.
 static void lift_declarations(const Hoist *hoist, IrBlock *block) {
     Arena *arena = hoist->caller.kernel->arena;
     uint32_t kept = 0;
@@ -34,6 +35,8 @@ static void lift_declarations(const Hoist *hoist, IrBlock *block) {
                                                          inner->type, inner->shape, NULL)
                                                ->var;
         outer->root = inner->root;
+        inner->is_param = true;
+        if (stmt->can_repeat) block->items[kept++] = stmt;
         VEC_PUSH(arena, hoist->call->function->params, inner);
         VEC_PUSH(arena, hoist->call->operands, build_use(hoist->caller, outer));
     }

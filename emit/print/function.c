@@ -55,6 +55,11 @@ static void print_let(Printer *printer, const IrStmt *stmt) {
     print_definition(printer, c_type_of(printer->text.arena, stmt->var), stmt);
 }
 
+const char *shared_offset(const Printer *printer, const IrArray *layout) {
+    return layout->offset_param ? printer->facts->names[layout->offset_param->id]
+                                : arena_format(printer->text.arena, "%u", layout->offset);
+}
+
 static void print_declare(Printer *printer, const IrStmt *stmt) {
     const IrVar *var = stmt->var;
     Text *text = &printer->text;
@@ -64,17 +69,21 @@ static void print_declare(Printer *printer, const IrStmt *stmt) {
         if (var->shape.rank) text_format(text, "[%" PRId64 "]", size ? size : 1);
         return;
     }
-    const IrArray *layout = printer->facts->layouts[var->root->id];
-    print_definition(printer, c_type_of(text->arena, var), stmt);
-    text_format(text, " = GK_SHARED(%s, %s)", var->type->c_name,
-                layout->offset_param ? printer->facts->names[layout->offset_param->id]
-                                     : arena_format(text->arena, "%u", layout->offset));
+    if (!var->is_param) {
+        print_definition(printer, c_type_of(text->arena, var), stmt);
+        text_format(text, " = GK_SHARED(%s, %s)%s", var->type->c_name,
+                    shared_offset(printer, printer->facts->layouts[var->root->id]),
+                    stmt->can_repeat ? "; " : "");
+    }
+    if (stmt->can_repeat) text_format(text, "GK_UNWRITTEN(%s)", printer->facts->names[var->id]);
 }
 
+// clang hides the read of a compound assignment from the race detector, which needs those of shared memory.
 static void print_store(Printer *printer, const IrStmt *stmt) {
     const IrExpr *target = stmt_operand(stmt, 0), *value = stmt_operand(stmt, 1);
     const char *symbol = value->operands.count == 2 && value->type->bytes >= 4 ? c_operator(value) : NULL;
-    bool is_compound = symbol && ir_operand(value, 0)->kind == IR_LOAD &&
+    bool is_compound = symbol && target->var->root->space != SPACE_SHARED &&
+                       ir_operand(value, 0)->kind == IR_LOAD &&
                        ir_equal(ir_operand(ir_operand(value, 0), 0), target);
     print_place(printer, target);
     text_format(&printer->text, " %s= ", is_compound ? symbol : "");

@@ -73,10 +73,13 @@ static void print_requirement(Printer *printer, const IrExpr *requirement) {
     text_format(text, ", %u);\n", span_line(requirement->span));
 }
 
-static void print_sized_shared(Printer *printer, const IrArray *array) {
+static void print_shared(Printer *printer, const IrArray *array) {
     const char *size = print_shape(printer, array);
-    text_format(&printer->text, "    int64_t %s = gk_launch_shared(&gk_call, \"%s\", %s);\n",
-                declare_name(printer, array->offset_param), array->var->name, size);
+    if (array->offset_param)
+        text_format(&printer->text, "    int64_t %s = gk_launch_shared(&gk_call, \"%s\", %s);\n",
+                    declare_name(printer, array->offset_param), array->var->name, size);
+    text_format(&printer->text, "    GK_NAME_SHARED(&gk_call, \"%s\", %s, %s);\n", array->var->name,
+                shared_offset(printer, array), size);
 }
 
 static void print_grid(Printer *printer, const IrLaunch *launch) {
@@ -118,7 +121,8 @@ void print_launcher(Output *output, KernelFacts *facts, Text *out) {
     print_block(&printer, &launch->lets);
     print_buffers(&printer, launch);
     VEC_EACH (requirement, launch->requirements) print_requirement(&printer, *requirement);
-    VEC_EACH (array, launch->sized_shared) print_sized_shared(&printer, array);
+    VEC_EACH (array, launch->fixed_shared) print_shared(&printer, array);
+    VEC_EACH (array, launch->sized_shared) print_shared(&printer, array);
     print_grid(&printer, launch);
     print_run(&printer, kernel);
     text_add(out, text_string(&printer.text));

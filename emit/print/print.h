@@ -67,6 +67,7 @@ void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used);
 // function.c
 void print_call(Printer *printer, const IrExpr *call);
 void print_block(Printer *printer, const IrBlock *block);
+const char *shared_offset(const Printer *printer, const IrArray *layout);
 // What the launcher passes to the kernel, after the context.
 IrVars kernel_arguments(const IrKernel *kernel);
 // Prints `GK_KERNEL(...) void name(...)`, and brings the parameters into scope.

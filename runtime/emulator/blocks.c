@@ -28,6 +28,7 @@ static void start_next_block(gk_block *block) {
         block->warps[first / GK_WARP_LANES].live = lanes < GK_WARP_LANES ? (1U << lanes) - 1 : UINT32_MAX;
     }
     block->ready_count = block->live_count = threads;
+    gk_announce(GK_BLOCK_BEGINS, block->threads, 0);
 }
 
 static void number_threads(gk_block *block) {

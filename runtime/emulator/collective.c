@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define EACH_LANE(lanes, mask) for (uint32_t lanes = (mask); (lanes) != 0; (lanes) &= (lanes)-1)
-
 static inline __attribute__((always_inline)) uint32_t result_after_waiting(void) {
     gk_watchdog_check();
     return gk_running_thread()->result;
@@ -19,6 +17,7 @@ static void check_same_barrier(const gk_thread *thread, const gk_thread *other) 
 }
 
 static void release_block(gk_block *block) {
+    gk_announce(GK_BLOCK_MEETS, block->threads, 0);
     for (uint32_t index = 0; index < gk_warp_count(gk_device.block_threads); index++) {
         EACH_LANE(lanes, block->warps[index].at_barrier) {
             gk_thread *thread = &block->threads[index * GK_WARP_LANES + (uint32_t)__builtin_ctz(lanes)];
@@ -38,6 +37,7 @@ static void arrive_at_grid(const gk_thread *thread) {
     check_same_barrier(thread, gk_device.first_grid_arrival);
     if (gk_device.grid_arrival_count < gk_device.grid_blocks) return;
     gk_device.grid_arrival_count = 0;
+    gk_announce(GK_GRID_MEETS, NULL, 0);
     for (uint32_t place = 0; place < gk_device.block_count; place++) release_block(&gk_device.blocks[place]);
 }
 
@@ -126,6 +126,7 @@ static void try_warp_collective(const gk_thread *member) {
                             : member->combine       ? reduce(member)
                                                     : 0;
     warp->at_warp_collective &= ~members;
+    if (member->kind == GK_WARP_SYNC) gk_announce(GK_WARP_MEETS, member, members);
     EACH_LANE(lanes, members) {
         gk_thread *peer = gk_first_of(lanes, member);
         peer->result = result_for(peer, common);

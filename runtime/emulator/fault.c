@@ -5,15 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-typedef struct phrase {
-    char text[GK_QUOTED_BYTES];
-} phrase;
-
 #define DESCRIPTION(enumerator, description) description,
 static const char *const collective_names[] = {GK_EACH_COLLECTIVE(DESCRIPTION)};
 
-__attribute__((format(printf, 1, 2))) static phrase say(const char *format, ...) {
-    phrase result;
+gk_phrase gk_say(const char *format, ...) {
+    gk_phrase result;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(result.text, sizeof result.text, format, arguments);
@@ -47,42 +43,42 @@ static bool is_at_warp_collective(const gk_thread *thread) {
     return gk_warp_of(thread)->at_warp_collective & gk_lane_bit(thread);
 }
 
-static phrase name_of(const gk_thread *thread) {
+static gk_phrase name_of(const gk_thread *thread) {
     const uint16_t *id = thread->state.id;
     const uint32_t *block = thread->state.block->id;
-    return say("thread (%d, %d, %d) of block (%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", id[0], id[1], id[2],
-               block[0], block[1], block[2]);
+    return gk_say("thread (%d, %d, %d) of block (%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", id[0], id[1], id[2],
+                  block[0], block[1], block[2]);
 }
 
-static phrase collective_of(const gk_thread *thread) {
+static gk_phrase collective_of(const gk_thread *thread) {
     const char *name = collective_names[thread->kind];
-    if (is_at_warp_collective(thread)) return say("%s of lanes 0x%08" PRIx32, name, thread->mask);
-    return say("%s at %s:%d", name, thread->file, thread->line);
+    if (is_at_warp_collective(thread)) return gk_say("%s of lanes 0x%08" PRIx32, name, thread->mask);
+    return gk_say("%s at %s:%d", name, thread->file, thread->line);
 }
 
 void gk_fault_in_thread(const gk_thread *thread, const char *problem) {
     const gk_kernel *kernel = gk_device.launch->kernel;
-    const phrase place =
-        is_at_barrier(thread) ? say("%s:%d", thread->file, thread->line) : say("%s", kernel->file);
+    const gk_phrase place =
+        is_at_barrier(thread) ? gk_say("%s:%d", thread->file, thread->line) : gk_say("%s", kernel->file);
     snprintf(gk_device.message, sizeof gk_device.message, "%s: %s, in %s of kernel %s", place.text, problem,
              name_of(thread).text, kernel->name);
     stop();
 }
 
 void gk_fault_mismatch(const gk_thread *thread, const gk_thread *other) {
-    gk_fault_in_thread(thread, say("mismatched collectives: %s meets %s by %s", collective_of(thread).text,
-                                   collective_of(other).text, name_of(other).text)
+    gk_fault_in_thread(thread, gk_say("mismatched collectives: %s meets %s by %s", collective_of(thread).text,
+                                      collective_of(other).text, name_of(other).text)
                                    .text);
 }
 
 void gk_fault_endless_spin(const gk_thread *thread) {
     const int64_t waiting = gk_device.grid_blocks - gk_device.started_blocks;
-    const phrase blocks =
-        say(" (%" PRId64 " of the grid's blocks cannot start until others finish)", waiting);
-    gk_fault_in_thread(thread,
-                       say("deadlock: a spin-wait can never end, as no thread that can run changes memory%s",
-                           waiting ? blocks.text : "")
-                           .text);
+    const gk_phrase blocks =
+        gk_say(" (%" PRId64 " of the grid's blocks cannot start until others finish)", waiting);
+    gk_fault_in_thread(
+        thread, gk_say("deadlock: a spin-wait can never end, as no thread that can run changes memory%s",
+                       waiting ? blocks.text : "")
+                    .text);
 }
 
 static bool is_awaited_by(const gk_thread *other, const gk_thread *waiter) {
@@ -100,14 +96,15 @@ static const gk_thread *find_awaited(const gk_thread *waiter) {
     return NULL;
 }
 
-static phrase describe_awaited(const gk_thread *waiter) {
+static gk_phrase describe_awaited(const gk_thread *waiter) {
     const gk_thread *other = find_awaited(waiter);
     if (!other)
-        return say("%s", is_at_barrier(waiter) ? "a block that has finished" : "a lane that the block lacks");
+        return gk_say("%s",
+                      is_at_barrier(waiter) ? "a block that has finished" : "a lane that the block lacks");
     if (!is_at_barrier(other) && !is_at_warp_collective(other)) {
-        return say("%s, which has finished", name_of(other).text);
+        return gk_say("%s, which has finished", name_of(other).text);
     }
-    return say("%s, which waits at %s", name_of(other).text, collective_of(other).text);
+    return gk_say("%s, which waits at %s", name_of(other).text, collective_of(other).text);
 }
 
 /* A block that is whole at the grid's barrier is to blame only if no other is stuck. */
@@ -124,5 +121,5 @@ void gk_fault_deadlock(void) {
     const gk_thread *waiter = find_waiter();
     gk_fault_in_thread(
         waiter,
-        say("deadlock: %s waits for %s", collective_of(waiter).text, describe_awaited(waiter).text).text);
+        gk_say("deadlock: %s waits for %s", collective_of(waiter).text, describe_awaited(waiter).text).text);
 }

@@ -64,14 +64,19 @@ static char *map_stack(void) {
     return NULL;
 }
 
+void gk_fiber_rewind(gk_fiber *fiber) {
+    uintptr_t *frame = (uintptr_t *)fiber - FRAME_WORDS;
+    for (int word = 0; word < FRAME_WORDS; word++) frame[word] = word == RESUME_WORD ? (uintptr_t)start : 0;
+    fiber->stack_pointer = frame;
+}
+
 /* The fiber lives just above its frames, on a page that a switch touches anyway. */
 gk_fiber *gk_fiber_create(void (*body)(void)) {
     static size_t count;
     char *stack = map_stack();
     if (!stack) return NULL;
     gk_fiber *fiber = (gk_fiber *)(stack + STACK_BYTES - count++ % STAGGER_STEPS * STAGGER_BYTES) - 1;
-    uintptr_t *frame = (uintptr_t *)fiber - FRAME_WORDS;
-    frame[RESUME_WORD] = (uintptr_t)start;
-    *fiber = (gk_fiber){.stack_pointer = frame, .stack = stack, .stack_bytes = STACK_BYTES, .body = body};
+    *fiber = (gk_fiber){.stack = stack, .stack_bytes = STACK_BYTES, .body = body};
+    gk_fiber_rewind(fiber);
     return fiber;
 }

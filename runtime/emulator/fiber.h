@@ -18,6 +18,9 @@ typedef struct gk_fiber {
 /* `body` starts at the first switch to the fiber, and must not return. Gives NULL if memory runs out. */
 gk_fiber *gk_fiber_create(void (*body)(void));
 
+/* Makes a fiber that is not running start `body` afresh at the next switch to it. */
+void gk_fiber_rewind(gk_fiber *fiber);
+
 /* Suspends `from`, which is running, until something switches back to it. */
 void gk_fiber_switch(gk_fiber *from, gk_fiber *to);
 

@@ -106,6 +106,8 @@ static inline uint32_t gk_lane_bit(const gk_thread *thread) {
     return UINT32_C(1) << gk_lane_of(thread);
 }
 
+#define EACH_LANE(lanes, mask) for (uint32_t lanes = (mask); (lanes) != 0; (lanes) &= (lanes)-1)
+
 /* The thread in the lowest of `lanes`, in the warp of `peer`. */
 static inline gk_thread *gk_first_of(uint32_t lanes, const gk_thread *peer) {
     return &gk_block_of(peer)->threads[peer->state.rank - gk_lane_of(peer) + (uint32_t)__builtin_ctz(lanes)];
@@ -118,6 +120,22 @@ static inline uint32_t gk_warp_count(uint32_t threads) {
 static inline void gk_make_ready(const gk_thread *thread) {
     gk_block *block = gk_block_of(thread);
     block->ready[block->ready_count++] = thread->state.rank;
+}
+
+typedef enum gk_event {
+    GK_LAUNCH_BEGINS,
+    GK_BLOCK_BEGINS,
+    GK_WARP_MEETS,
+    GK_BLOCK_MEETS,
+    GK_GRID_MEETS,
+    GK_LAUNCH_ENDS
+} gk_event;
+
+/* The race detector, if it is linked in. `thread` is one of the block or warp that the event is about. */
+__attribute__((weak)) void gk_detector_observe(gk_event event, const gk_thread *thread, uint32_t lanes);
+
+static inline void gk_announce(gk_event event, const gk_thread *thread, uint32_t lanes) {
+    if (gk_detector_observe) gk_detector_observe(event, thread, lanes);
 }
 
 /* blocks.c */
@@ -156,7 +174,14 @@ static inline __attribute__((always_inline)) void gk_watchdog_check(void) {
     if (gk_device.is_watched) gk_watchdog_observe();
 }
 
-/* fault.c: each records a message and stops the launch. */
+/* fault.c */
+typedef struct gk_phrase {
+    char text[GK_QUOTED_BYTES];
+} gk_phrase;
+
+__attribute__((format(printf, 1, 2))) gk_phrase gk_say(const char *format, ...);
+
+/* Each of these records a message and stops the launch. */
 _Noreturn void gk_fault_in_thread(const gk_thread *thread, const char *problem);
 _Noreturn void gk_fault_mismatch(const gk_thread *thread, const gk_thread *other);
 _Noreturn void gk_fault_deadlock(void);

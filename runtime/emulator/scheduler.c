@@ -104,12 +104,14 @@ void gk_schedule_launch(uint64_t seed) {
     gk_device.random = (seed ^ seed >> 32) * UINT64_C(0x9e3779b97f4a7c15) + seed;
     gk_device.turns = 0;
     gk_watchdog_reset();
+    gk_announce(GK_LAUNCH_BEGINS, NULL, 0);
     gk_thread *first = gk_blocks_load() ? take_ready_thread() : NULL;
     if (first) {
         resume(&gk_device.host, first);
     } else {
         lack_memory();
     }
+    gk_announce(GK_LAUNCH_ENDS, NULL, 0);
     gk_blocks_unload();
 }
 

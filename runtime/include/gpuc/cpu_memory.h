@@ -3,10 +3,11 @@
 #ifndef GK_CPU_MEMORY_H
 #define GK_CPU_MEMORY_H
 
+#include "detect.h"
 #include "emulator.h"
 #include "floating.h"
 
-#define GK_FENCE(order, scope) gk_emulator_yield()
+#define GK_FENCE(order, scope) (GK_DETECT_FENCE(order, scope), gk_emulator_yield())
 #define GK_FENCE_BEFORE(order, scope) ((void)0)
 #define GK_FENCE_AFTER(order, scope) ((void)0)
 
@@ -23,6 +24,7 @@
 #define GK_RAW_LOAD(bits, space, order, scope, cell, old)                                                    \
     do {                                                                                                     \
         (old) = __atomic_load_n(GK_CELL(bits, cell), __ATOMIC_SEQ_CST);                                      \
+        GK_DETECT_ATOMIC(bits, order, scope, cell, GK_READS);                                                \
         GK_ACCESSED(scope, false);                                                                           \
     } while (0)
 
@@ -30,6 +32,7 @@
     do {                                                                                                     \
         const uint##bits##_t gk_new = (uint##bits##_t)(word);                                                \
         const uint##bits##_t gk_old = __atomic_exchange_n(GK_CELL(bits, cell), gk_new, __ATOMIC_SEQ_CST);    \
+        GK_DETECT_ATOMIC(bits, order, scope, cell, GK_WRITES);                                               \
         GK_ACCESSED(scope, gk_new != gk_old);                                                                \
     } while (0)
 
@@ -37,6 +40,7 @@
     do {                                                                                                     \
         (old) = (expected);                                                                                  \
         const bool gk_is_swapped = GK_SWAP_IF(bits, cell, old, desired);                                     \
+        GK_DETECT_ATOMIC(bits, order, scope, cell, GK_READS | (gk_is_swapped ? GK_WRITES : 0));              \
         GK_ACCESSED(scope, gk_is_swapped && (desired) != (old));                                             \
     } while (0)
 
@@ -47,6 +51,7 @@
         do {                                                                                                 \
             gk_new = GK_UPDATE_##op(T, space, old, word);                                                    \
         } while (!GK_SWAP_IF(bits, cell, old, gk_new));                                                      \
+        GK_DETECT_ATOMIC(bits, order, scope, cell, GK_READS | GK_WRITES);                                    \
         GK_ACCESSED(scope, gk_new != (old));                                                                 \
     } while (0)
 

@@ -5,6 +5,8 @@
 
 #include "quiet.h"
 
+#include "detect.h"
+
 #include "atomic.h"
 #include "checked.h"
 #include "floating.h"

@@ -48,12 +48,20 @@ typedef struct gk_buffer {
     bool is_written;
 } gk_buffer;
 
+/* A list that only code compiled for the race detector builds. The arrays have no `data`. */
+typedef struct gk_shared_array {
+    gk_buffer array;
+    int64_t offset;
+    const struct gk_shared_array *next;
+} gk_shared_array;
+
 typedef struct gk_launch {
     gk_kernel *kernel;
     gk_stream stream;
     gk_status status;
     const gk_buffer *buffers;
     int buffer_count;
+    const gk_shared_array *shared_arrays;
     int64_t shared_bytes;
     int64_t grid[3];
     int64_t blocks_needed;
