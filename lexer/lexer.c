@@ -60,7 +60,14 @@ TokenKind lexer_punctuation(const char *text) {
     UNREACHABLE();
 }
 
+bool lexer_line_has_error(const Diagnostics *diagnostics, Span span) {
+    if (!diagnostics->list.count) return false;
+    Span last = VEC_LAST(diagnostics->list)->span;
+    return last.source == span.source && span_line(last) == span_line(span);
+}
+
 TokenKind lexer_reject(Lexer *lexer, const char *message, const char *help) {
+    if (lexer_line_has_error(lexer->diagnostics, lexer->token.span)) return TOKEN_INVALID;
     Diagnostic *error = diagnostic_error(lexer->diagnostics, CODE_SYNTAX, lexer->token.span, "%s", message);
     if (help) diagnostic_help(error, "%s", help);
     return TOKEN_INVALID;

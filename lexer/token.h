@@ -54,6 +54,9 @@ Lexer *lexer_open(Arena *arena, const Source *source, Diagnostics *diagnostics);
 Token lexer_next(Lexer *lexer);
 void lexer_close(Lexer *lexer);
 
+// Whether the last error lies on the span's line, so that another there would likely be its echo.
+bool lexer_line_has_error(const Diagnostics *diagnostics, Span span);
+
 // A token's spelling, or a description of its class.
 const char *token_spelling(TokenKind kind);
 

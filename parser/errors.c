@@ -107,6 +107,7 @@ void parser_report_unexpected(Parser *parser, const TokenKind *kinds, size_t cou
     Token found = parser->current, previous = parser->previous;
     // After an error, the braces that recovery skipped make the end of the file a surprise.
     if (found.kind == TOKEN_END && parser->diagnostics->error_count > parser->first_error) return;
+    if (lexer_line_has_error(parser->diagnostics, found.span)) return;
     Expected expected = {0};
     for (size_t i = 0; i < count; i++) expected.has[kinds[i]] = true;
     Span after_previous = {previous.span.source, previous.span.end, previous.span.end};

@@ -83,7 +83,7 @@ item
         { ITEM(.kind = ITEM_KERNEL, .span = @$, .decl = $2, .generics = $3, .params = $5, .clauses = $7, .body = $8); }
     | "kernel" item_name "=" name "<" atom_list comma ">" ";"
         { ITEM(.kind = ITEM_INSTANCE, .span = @$, .decl = $2, .generic = {.name = $4}, .args = $6); }
-    | error block
+    | error block { yyerrok; }
     | error ";"
     ;
 
@@ -147,8 +147,8 @@ block
 statements
     : %empty                      { $$ = (AstStmts){0}; }
     | statements statement        { $$ = $1; APPEND($$, $2); }
-    | statements error ";"        { $$ = $1; }
-    | statements error skipped_if { $$ = $1; }
+    | statements error ";"        { $$ = $1; yyerrok; }
+    | statements error skipped_if { $$ = $1; yyerrok; }
     ;
 
 skipped_if: block {} | block "else" block {} | block "else" if_statement {};

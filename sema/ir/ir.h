@@ -248,8 +248,6 @@ bool ir_can_fault(const IrExpr *expr);
 bool ir_equal(const IrExpr *a, const IrExpr *b);
 // Follows names back to the first that is not just another's copy.
 const IrExpr *ir_origin(const IrExpr *expr);
-// Writes an int expression as a base plus a constant, and returns the base.
-const IrExpr *ir_split_offset(const IrExpr *expr, Wide *offset);
 // The number of elements, at most 2^62, or -1 if an extent is not constant.
 int64_t shape_constant_size(Shape shape);
 // The shape of an `outer` array of `inner` arrays.

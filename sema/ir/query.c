@@ -76,23 +76,6 @@ const IrExpr *ir_origin(const IrExpr *expr) {
     return expr;
 }
 
-const IrExpr *ir_split_offset(const IrExpr *expr, Wide *offset) {
-    *offset = 0;
-    while (expr->kind == IR_PURE && (expr->op == OP_ADD || expr->op == OP_SUB)) {
-        const IrExpr *left = ir_operand(expr, 0), *right = ir_operand(expr, 1);
-        if (right->kind == IR_CONST) {
-            *offset += expr->op == OP_ADD ? right->constant.integer : -(Wide)right->constant.integer;
-            expr = left;
-        } else if (left->kind == IR_CONST && expr->op == OP_ADD) {
-            *offset += left->constant.integer;
-            expr = right;
-        } else {
-            break;
-        }
-    }
-    return expr;
-}
-
 int64_t shape_constant_size(Shape shape) {
     const Wide most = (Wide)1 << 62;
     Wide size = 1;

@@ -135,7 +135,8 @@ static Variance keep_low_bits(LaneSpace *space, Variance value, int64_t kept, in
     int64_t power = gcd(value.modulus, most);
     Lanes low = lanes_binary(space, OP_BIT_AND, value.lanes, lanes_of_integer(kept & (power - 1)));
     if (kept >= 0 && kept < power) return variance_exact(space, low, value.lanes_cause);
-    Variance result = blend(space, value, value, low, power);
+    int64_t cleared = gcd(kept, most);
+    Variance result = blend(space, value, value, low, cleared > power ? cleared : power);
     result.unknown_cause = keyed_by(space, value, lanes_floor_divide(space, value.lanes, power));
     return result;
 }
@@ -179,6 +180,17 @@ static Variance divide(LaneSpace *space, Op op, Variance value, Variance divisor
     return variance_tainted(space, result, variance_cause(space, divisor));
 }
 
+static Variance choose(LaneSpace *space, const Type *type, const Cause *condition, Variance a, Variance b) {
+    return variance_tainted(space, variance_join(space, type, a, b), condition);
+}
+
+// Whether it is `a - a % b`, which is a multiple of `b`.
+static bool rounds_to_multiple(const IrExpr *expr) {
+    const IrExpr *right = VEC_LAST(expr->operands);
+    return expr->op == OP_SUB && right->kind == IR_PURE && right->op == OP_REM &&
+           ir_operand(right, 1)->kind == IR_CONST && ir_equal(ir_operand(expr, 0), ir_operand(right, 0));
+}
+
 // The operands are of a type whose values are ints, and at least one has an unknown part.
 static Variance apply_integer(LaneSpace *space, const IrExpr *expr, const Variance *operands) {
     Variance a = operands[0], b = operands[expr->operands.count > 1];
@@ -187,6 +199,15 @@ static Variance apply_integer(LaneSpace *space, const IrExpr *expr, const Varian
     Op op = expr->op;
     if (op_is_comparison(op)) return compare(space, op, a, b);
     if (op == OP_CONVERT) return convert(space, ir_operand(expr, 0)->type, expr->type, a);
+    if (op == OP_MIN || op == OP_MAX) {
+        const Cause *which = compare(space, OP_LT, a, b).unknown_cause;
+        if (!space->has_failed) return choose(space, expr->type, which, a, b);
+    }
+    if (rounds_to_multiple(expr)) {
+        Variance multiple = variance_opaque(variance_cause(space, add(space, op, a, b)));
+        multiple.modulus = gcd(ir_operand(ir_operand(expr, 1), 1)->constant.integer, 0);
+        return multiple;
+    }
     if (op == OP_ADD || op == OP_SUB) return wrap(space, expr->type, add(space, op, a, b));
     if (op == OP_MUL) return wrap(space, expr->type, multiply(space, a, b));
     if (op == OP_SHL && is_shift) {
@@ -245,8 +266,7 @@ Variance variance_apply(LaneSpace *space, const IrExpr *expr, const Variance *op
     bool is_exact = !type_is(expr->type, FAMILY_FLOAT) && !type_is(ir_operand(expr, 0)->type, FAMILY_FLOAT);
     for (uint32_t i = 0; i < expr->operands.count; i++) is_exact &= !operands[i].modulus;
     if (expr->kind == IR_SELECT && !is_exact)
-        return variance_tainted(space, variance_join(space, expr->type, operands[1], operands[2]),
-                                variance_cause(space, operands[0]));
+        return choose(space, expr->type, variance_cause(space, operands[0]), operands[1], operands[2]);
     space->has_failed = false;
     Variance result = is_exact ? apply_exact(space, expr, operands)
                       : is_int_like(ir_operand(expr, 0)->type) &&

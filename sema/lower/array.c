@@ -11,14 +11,43 @@ static IrExpr *lower_subscript(Lowerer *lowerer, AstExpr *index) {
     return coerce_index(lowerer, lower_expr(lowerer, index, TYPE(INT)));
 }
 
+// base * scale + offset
+typedef struct {
+    const IrExpr *base;
+    Wide scale, offset;
+} Linear;
+
+static Linear linear_form(const IrExpr *expr, int lets_left) {
+    Linear itself = {expr, 1, 0};
+    if (expr->kind == IR_CONST) return (Linear){.offset = expr->constant.integer};
+    if (expr->kind == IR_NAME && expr->var->value && lets_left) {
+        // What a `let` loaded may have changed since.
+        Linear value = linear_form(expr->var->value, lets_left - 1);
+        return !value.base || ir_is_leaf(value.base) ? value : itself;
+    }
+    if (expr->kind != IR_PURE || expr->op > OP_MUL) return itself;
+    bool is_swapped = ir_operand(expr, 0)->kind == IR_CONST && expr->op != OP_SUB;
+    if (ir_operand(expr, !is_swapped)->kind != IR_CONST) return itself;
+    Wide constant = ir_operand(expr, !is_swapped)->constant.integer;
+    Linear form = linear_form(ir_operand(expr, is_swapped), lets_left);
+    if (expr->op == OP_MUL) {
+        form = (Linear){form.base, form.scale * constant, form.offset * constant};
+    } else {
+        form.offset += expr->op == OP_ADD ? constant : -constant;
+    }
+    return type_holds(TYPE(INT), form.scale) && type_holds(TYPE(INT), form.offset) ? form : itself;
+}
+
 // The length of `start..end` if it is the same whatever their values, as for `e..e + 4`; else -1.
 static Wide constant_length(const IrExpr *start, const IrExpr *end) {
-    if (start->kind == IR_CONST && end->kind == IR_CONST)
-        return (Wide)end->constant.integer - start->constant.integer;
-    Wide start_offset, end_offset;
-    return ir_equal(ir_split_offset(start, &start_offset), ir_split_offset(end, &end_offset))
-               ? end_offset - start_offset
-               : -1;
+    enum { MOST_LETS = 8 };
+    for (int lets = 0; lets <= MOST_LETS; lets += MOST_LETS) {
+        Linear low = linear_form(start, lets), high = linear_form(end, lets);
+        if (low.base && high.base ? low.scale == high.scale && ir_equal(low.base, high.base)
+                                  : low.base == high.base)
+            return high.offset - low.offset;
+    }
+    return -1;
 }
 
 static IrExpr *lower_slice(Lowerer *lowerer, IrExpr *place, const AstExpr *range, const char *name,

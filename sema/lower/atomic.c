@@ -93,8 +93,11 @@ static bool take_scope(Lowerer *lowerer, Options *options, Space space, Scope *s
     if (option.kind <= OPERAND_ERROR) return option.kind == OPERAND_UNBOUND;
     unsigned allowed = space == SPACE_SHARED ? 1 << SCOPE_BLOCK : (1 << SCOPE_COUNT) - 1;
     *scope = option.kind == OPERAND_SCOPE ? option.scope : SCOPE_BLOCK;
-    if (is_scope(option) && allowed >> *scope & 1)
-        return expect_arguments(lowerer, options->call, 0, options->next + 1);
+    if (is_scope(option) && allowed >> *scope & 1) {
+        if (++options->next == options->call->count) return true;
+        report(lowerer, CODE_ORDERING, option.span, "the scope comes last, after any ordering");
+        return false;
+    }
     Diagnostic *error =
         report(lowerer, CODE_ORDERING, option.span, "%s cannot have the scope `%s`",
                space == SPACE_SHARED ? "a `SharedAtomic`"

@@ -110,7 +110,7 @@ static const Type *combined_type(Lowerer *lowerer, const Call *call, const Calle
     const Type *type = unify_arguments(lowerer, call->args, 1, hint);
     if (!type || callee->item || callee->builtin || type_is(type, ir_ops[callee->op].takes)) return type;
     Diagnostic *error = report(lowerer, CODE_TYPE, call->args[0].value.span, "`%s` does not work on `%s`",
-                               ir_ops[callee->op].name, type->name);
+                               callee->op == OP_ADD ? "sum" : ir_ops[callee->op].name, type->name);
     if (type == TYPE(BOOL))
         diagnostic_help(error, "to count, convert it with `int(...)`; or use `any` or `all`");
     return NULL;

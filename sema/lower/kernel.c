@@ -141,8 +141,8 @@ static void lower_clause(Lowerer *lowerer, size_t kind) {
             report(lowerer, CODE_LAUNCH, clause->span, "this kernel has a `%s` clause already",
                    clause->name.text);
         } else if (clause->args.count > clauses[kind].most_arguments) {
-            report(lowerer, CODE_LAUNCH, clause->span, "`%s` takes at most %u", clause->name.text,
-                   clauses[kind].most_arguments);
+            report(lowerer, CODE_LAUNCH, clause->span, "`%s` takes at most %u value%s", clause->name.text,
+                   clauses[kind].most_arguments, clauses[kind].most_arguments == 1 ? "" : "s");
         } else {
             clauses[kind].lower(lowerer, clause);
         }

@@ -191,13 +191,18 @@ static const Type *common_type(Lowerer *lowerer, Argument *args, uint32_t count,
     return has_failed ? NULL : common ? common : literal_type(literals, hint);
 }
 
+// Beside a float it is the integer that wants converting, and beside a number the bool, whichever comes
+// first.
+static bool wants_converting(const Type *type, const Type *beside) {
+    if (type == TYPE(BOOL)) return beside != type;
+    return type_is(beside, FAMILY_FLOAT) && !type_is(type, FAMILY_FLOAT);
+}
+
 const Type *unify_arguments(Lowerer *lowerer, Argument *args, uint32_t count, const Type *hint) {
     const Type *common = common_type(lowerer, args, count, hint);
     for (Argument *arg = args; common && arg < args + count; arg++) {
         Operand value = lower_argument(lowerer, arg, common);
-        // Beside a float it is the integer that wants converting, whichever comes first.
-        if (value.kind == OPERAND_VALUE && type_is(value.expr->type, FAMILY_FLOAT) &&
-            !type_is(common, FAMILY_FLOAT)) {
+        if (value.kind == OPERAND_VALUE && wants_converting(common, value.expr->type)) {
             Argument *other = args;
             while (other < arg && argument_literal(lowerer, other)) other++;
             if (other < arg && !coerce(lowerer, other->value, value.expr->type)) return NULL;

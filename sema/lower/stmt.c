@@ -49,6 +49,31 @@ static void lower_compound_assignment(Lowerer *lowerer, const AstStmt *stmt, Ope
     build_stmt(at, IR_STORE, OPERANDS(place, value.expr));
 }
 
+// `var sum = 0;` is an int, which is rarely what a sum of data was meant to be.
+static void explain_inferred_type(Lowerer *lowerer, const AstStmt *stmt, const Type *type,
+                                  Diagnostic *error) {
+    const AstDecl *decl = stmt->target->kind == AST_NAME ? stmt->target->reference.decl : NULL;
+    bool blames_operand =
+        error->span.end == stmt->target->span.end || error->span.end == stmt->value->span.end;
+    if (error->code != CODE_TYPE || !blames_operand || !decl || decl->kind != DECL_VAR || decl->type ||
+        classify(lowerer, decl->value)->kind == LITERAL_NONE)
+        return;
+    diagnostic_help_at(error, decl->name.span,
+                       "a literal alone made this an `%s`; for another type, write `var %s: T`", type->name,
+                       decl->name.text);
+}
+
+static void assign_to(Lowerer *lowerer, const AstStmt *stmt, Operand target) {
+    uint32_t reported = lowerer->diagnostics->list.count;
+    if (stmt->op == TOKEN_ASSIGN) {
+        assign_place(lowerer, target.expr, lower_expr(lowerer, stmt->value, target.expr->type), stmt->span);
+    } else {
+        lower_compound_assignment(lowerer, stmt, target);
+    }
+    if (lowerer->diagnostics->list.count > reported)
+        explain_inferred_type(lowerer, stmt, target.expr->type, VEC_LAST(lowerer->diagnostics->list));
+}
+
 static void lower_assignment(Lowerer *lowerer, const AstStmt *stmt) {
     Operand target = lower_expr(lowerer, stmt->target, NULL);
     if (target.kind == OPERAND_ERROR) return;
@@ -59,12 +84,8 @@ static void lower_assignment(Lowerer *lowerer, const AstStmt *stmt) {
                         span_quote(lowerer->arena, target.span));
     if (target.kind != OPERAND_PLACE || target.expr->type == TYPE(COUNTER)) {
         reject_assignment(lowerer, stmt, target);
-    } else if (!check_writable(lowerer, target)) {
-        return;
-    } else if (stmt->op == TOKEN_ASSIGN) {
-        assign_place(lowerer, target.expr, lower_expr(lowerer, stmt->value, target.expr->type), stmt->span);
-    } else {
-        lower_compound_assignment(lowerer, stmt, target);
+    } else if (check_writable(lowerer, target)) {
+        assign_to(lowerer, stmt, target);
     }
 }
 
