@@ -8,6 +8,8 @@ $(call gk_program,run/refusals,emulator gpu sanitize,$(call in_run,launch.gk ref
 $(call gk_program,run/faults,emulator gpu,$(call in_run,faults.gk places.gk faults.c edges.c))
 $(call gk_program,run/ranges,emulator gpu,$(call in_run,ranges.gk ranges.c edges.c))
 $(call gk_program,run/cuda,gpu,$(call in_run,launch.gk places.gk cuda.c))
+# Not sanitized: racecheck hangs when host threads launch at once, in plain CUDA too.
+$(call gk_program,run/threads,emulator gpu,$(call in_run,launch.gk threads.c))
 
 SCALAR_CASES := $(call in_run,scalars/cases.c scalars/reference.c)
 $(call gk_generate,tests/run/scalars/matrix.gk,tests/run/scalars/generate.c $(SCALAR_CASES))
