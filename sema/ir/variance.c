@@ -172,7 +172,7 @@ static Variance divide(LaneSpace *space, Op op, Variance value, Variance divisor
     Variance result = variance_opaque(above);
     if (op == OP_REM) {
         result = variance_exact(space, lanes_modulo(space, value.lanes, common), value.lanes_cause);
-        if (!is_constant(divisor) || common != factor) {
+        if (!is_constant(divisor) || divisor.lanes.common.integer != common) {
             result.modulus = common;
             result.unknown_cause = above;
         }
