@@ -82,7 +82,7 @@ extern const gk_listener *gk_detector_listener;
 
 /* detector.c. Allocations are zeroed. Running out of memory ends the process, as it does in a sanitizer. */
 void *gk_detector_allocate(size_t count, size_t size);
-void *gk_detector_resize(void *memory, size_t count, size_t size);
+void *gk_detector_resize(void *allocation, size_t count, size_t size);
 void gk_detect_plain(const void *address, size_t bytes, unsigned traits, const void *return_address);
 void gk_detector_find(gk_finding_kind kind, const gk_region *region, uintptr_t offset,
                       const gk_access *access, const gk_access *earlier);

@@ -1,0 +1,55 @@
+# The judge of the static checks, and the tests of the race detector that it relies on. See docs/detector.md.
+JUDGE := $(BUILD)/judge/judge
+JUDGE_OBJECTS := $(patsubst tests/%.c,$(BUILD)/%.o,$(wildcard tests/judge/*.c))
+DETECTOR_CFLAGS = $$($(BUILD)/gpuc --cpu --detect-races --cflags)
+RUN_JUDGE = $(JUDGE) -c "$(CC) $(DETECTOR_CFLAGS)" $(JUDGE_FLAGS)
+FIRST_SEED ?= 1
+KERNELS ?= 20000
+
+CHECKS += check-detector
+.PHONY: check-detector check-judge-random check-judge-barriers campaign
+
+$(JUDGE_OBJECTS): $(BUILD)/%.o: tests/%.c | $(GENERATED)/parser/grammar.h
+	@mkdir -p $(@D)
+	$(COMPILE) $(COMPILER_INCLUDES) -Iruntime/include -c $< -o $@
+
+# The kernels that it loads find the whole runtime in it.
+$(JUDGE): $(JUDGE_OBJECTS) $(RUNTIME_DETECTOR_OBJECTS) $(RUNTIME_CPU_OBJECTS) $(COMPILER_LIBRARY) \
+    | $(BUILD)/gpuc $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY) $(RUNTIME_DETECTOR_LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic -Wl,--wrap=drop_proved_checks $^ $(COMPILER_LIBS) -ldl -o $@
+
+-include $(JUDGE_OBJECTS:.o=.d)
+
+check-judge-random: $(JUDGE)
+	$(RUN_JUDGE) random 1 300
+
+campaign: $(JUDGE)
+	$(RUN_JUDGE) random $(FIRST_SEED) $(KERNELS)
+
+check-judge-barriers: $(JUDGE)
+	@$(RUN_JUDGE) barriers $$(find examples tests bench -name '*.gk' | sort)
+
+# The detector's cases, built with each C compiler that is installed. -O2 must not hide an access.
+DETECTOR_COMPILERS := $(foreach name,gcc clang,$(if $(shell command -v $(name) 2>/dev/null),$(name)))
+DETECTOR_TESTS := $(DETECTOR_COMPILERS:%=$(BUILD)/judge/%/detector)
+DETECTOR_COMPILE = $* -std=c11 -D_XOPEN_SOURCE=700 $(WARNINGS) -Werror -O2 -Itests/support
+
+$(BUILD)/judge/cases.cu: tests/judge/detector/cases.gk $(JUDGE)
+	$(JUDGE) translate $< > $@
+
+# One kernel, saxpy, is compiled without the flags, which the detector must notice.
+$(DETECTOR_TESTS): $(BUILD)/judge/%/detector: $(BUILD)/judge/cases.cu tests/judge/detector/main.c \
+    $(GENERATED)/examples/saxpy.gk.cu $(SUPPORT_OBJECTS) $(RUNTIME_HEADERS) $(RUNTIME_DETECTOR_LIBRARY)
+	@mkdir -p $(@D)
+	$(DETECTOR_COMPILE) $(DETECTOR_CFLAGS) -x c -c $< -o $@-cases.o
+	$(DETECTOR_COMPILE) $(DETECTOR_CFLAGS) -I$(GENERATED)/examples -c tests/judge/detector/main.c -o $@-main.o
+	$(DETECTOR_COMPILE) -I$(BUILD)/include -x c -c $(GENERATED)/examples/saxpy.gk.cu -o $@-unseen.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $@-cases.o $@-main.o $@-unseen.o $(SUPPORT_OBJECTS) \
+	    $$($(BUILD)/gpuc --cpu --detect-races --libs) -ldl -o $@
+
+check-detector: $(DETECTOR_TESTS)
+	@for test in $^; do for seed in $(SEEDS); do \
+	    printf '%s, seed %s: ' $$test $$seed; GK_SEED=$$seed $$test tests/judge/detector/cases.gk || exit; \
+	done; done
+
+$(BUILD)/lint/tests/judge/%: TIDY_FLAGS += -Iruntime/include

@@ -1,0 +1,41 @@
+// A kernel on trial: what gpuc says of it, and its code, which is made whatever gpuc says.
+#ifndef TESTS_JUDGE_SUBJECT_H
+#define TESTS_JUDGE_SUBJECT_H
+
+#include "base/diagnostic.h"
+#include "sema/ir/ir.h"
+
+#include <gpuc/host.h>
+
+// Calls a launcher. Each parameter takes the buffer or the value at its own position.
+typedef gk_status Launcher(void *const *buffers, const int64_t *values);
+
+typedef struct {
+    const char *path, *text;
+    const char *kernel_name; // null for the file's first
+    const char *label;       // what a report calls it
+    // Set by subject_check.
+    IrKernel *kernel; // null if the file has an error that leaves nothing to run
+    Diagnostics diagnostics;
+    // Set by subjects_load.
+    Launcher *launcher;
+} Subject;
+
+typedef VEC(Subject) Subjects;
+
+// The file name under which a check that gpuc proved needless reports that it failed.
+#define PROVED_CHECK_FILE "a proved check"
+
+// Parses and types a file, without the safety checks. Gives null if that finds an error.
+IrProgram *lower_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics);
+// Runs the safety checks, and marks the run-time checks that they prove needless.
+void subject_check(Arena *arena, Subject *subject);
+// The first error, or null if the kernel is accepted.
+const Diagnostic *subject_error(const Subject *subject);
+
+// The CUDA C of a program that has not been checked.
+const char *translate_unchecked(Arena *arena, IrProgram *program);
+// Compiles the kernels of all the subjects together, by the shell command `compiler`, and loads them.
+void subjects_load(Arena *arena, Subjects subjects, const char *compiler);
+
+#endif
