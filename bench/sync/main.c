@@ -1,6 +1,6 @@
 // Checks that each case computes what its peer does, and then times the two in turns.
-#include "reference.h"
 #include "cases.gk.h"
+#include "reference.h"
 #include "require_cuda.h"
 #include "settings.h"
 #include "timing.h"
@@ -115,7 +115,7 @@ int main(int argc, char **argv) {
         int64_t blocks = (int64_t)processors * (row->setting == GRID ? 2 : 8);
         measure(row, blocks, CELLS, "");
         if (row->setting == GLOBAL) measure(row, blocks, FEW_CELLS, ", contended");
-        if (row->setting == SHARED) measure(row, blocks, FEW_SHARED_CELLS, ", contended");
+        if (IS_SHARED(row->setting)) measure(row, blocks, FEW_SHARED_CELLS, ", contended");
     }
     return test_finish();
 }

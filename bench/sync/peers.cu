@@ -41,6 +41,13 @@ template <typename Cell> __device__ auto fetch_mul(Cell cell, typename Cell::val
     return old;
 }
 
+// A counter's take, which stops the kernel if the total passes 2^62.
+template <typename Cell> __device__ u64 checked_take(Cell cell) {
+    u64 start = cell.fetch_add(1, relaxed);
+    if (start >= u64(1) << 62) __trap();
+    return start;
+}
+
 template <typename Group, typename Cell> __device__ u64 take(const Group &g, Cell cell, u64 amount) {
     return cg::invoke_one_broadcast(g, [&] { return cell.fetch_add(amount, relaxed); });
 }
@@ -49,6 +56,12 @@ template <typename Group, typename Cell> __device__ u64 take(const Group &g, Cel
 struct combine {
     __device__ u32 operator()(u32 a, u32 b) const {
         return a + b + 2 * a * b;
+    }
+};
+
+struct larger_size {
+    __device__ f32 operator()(f32 a, f32 b) const {
+        return fmaxf(fabsf(a), fabsf(b));
     }
 };
 
@@ -64,7 +77,7 @@ template <int GROUP_SIZE> __device__ cg::thread_block this_block() {
 
 // What a case's statement may use.
 template <typename T, setting SETTING> struct operands {
-    static constexpr auto scope = SETTING == SHARED ? cuda::thread_scope_block : cuda::thread_scope_device;
+    static constexpr auto scope = IS_SHARED(SETTING) ? cuda::thread_scope_block : cuda::thread_scope_device;
     cuda::atomic_ref<T, scope> cell, first;
     cuda::atomic_ref<T, cuda::thread_scope_system> system_cell;
     T *address, key, value;
@@ -79,7 +92,7 @@ __global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 
     auto block = this_block<GROUP_SIZE>();
     auto g = cg::tiled_partition<GROUP_SIZE>(block);
     T value = SETTING >= GROUP ? cells[threadIdx.x] : 0;
-    if constexpr (SETTING == SHARED) {
+    if constexpr (IS_SHARED(SETTING)) {
         __shared__ T local[THREADS];
         local[threadIdx.x] = cells[threadIdx.x];
         __syncthreads();
@@ -88,7 +101,7 @@ __global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 
 #pragma unroll 4
     for (i64 round = 0; round < rounds; round++) {
         state = state * STEP_FACTOR + STEP_OFFSET;
-        u32 at = state >> (32 - (SETTING == SHARED ? SHARED_CELL_BITS : CELL_BITS)) & mask;
+        u32 at = state >> (32 - (IS_SHARED(SETTING) ? SHARED_CELL_BITS : CELL_BITS)) & mask;
         value = SETTING >= GROUP ? value + 1 : T(base + (state >> 4 & 255));
         using names = operands<T, SETTING>;
         using cell = decltype(names::cell);
@@ -97,7 +110,7 @@ __global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 
                        state >> 27};
         Statement::run(given, block, g, sure, sink);
     }
-    if constexpr (SETTING == SHARED) {
+    if constexpr (IS_SHARED(SETTING)) {
         __syncthreads();
         sure += cells[threadIdx.x];
     }

@@ -5,7 +5,8 @@
 #include <stdint.h>
 
 // GLOBAL and SHARED cases run both on many cells and on few.
-typedef enum { GLOBAL, GLOBAL_ONCE, SHARED, COUNTERS, GROUP, GRID } setting;
+typedef enum { GLOBAL, GLOBAL_ONCE, COUNTERS, SHARED, SHARED_COUNTERS, GROUP, GRID } setting;
+#define IS_SHARED(kind) ((kind) == SHARED || (kind) == SHARED_COUNTERS)
 
 enum { THREADS = 256, CELL_BITS = 20, SHARED_CELL_BITS = 8 };
 

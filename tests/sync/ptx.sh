@@ -22,11 +22,13 @@ need() {
 need "$nvcc"
 ptxas=$(dirname "$(command -v "$nvcc")")/ptxas
 command -v "$ptxas" >/dev/null || ptxas=ptxas
-arch=sm_$target flags='' traits='modern redux match sleep'
+arch=sm_$target flags='' oldest='legacy butterfly no-match shared-add'
 case $target in
-60) arch=sm_75 traits='legacy butterfly no-match no-sleep' ;;
-75) traits='modern butterfly match sleep' ;;
-forced) arch=sm_90 flags=-DGK_FORCE_FALLBACKS traits='legacy butterfly no-match no-sleep' ;;
+60) arch=sm_75 traits=$oldest ;;
+75) traits='modern butterfly match sleep shared-add' ;;
+80) traits='modern redux match sleep shared-add' ;;
+forced) arch=sm_90 flags=-DGK_FORCE_FALLBACKS traits=$oldest ;;
+*) traits='modern redux match sleep generic-add' ;;
 esac
 
 if [ "$target" = 60 ]; then

@@ -88,7 +88,7 @@
 #define GK_EXCHANGING_STORE(bits, space, order, scope, cell, word)                                           \
     do {                                                                                                     \
         uint##bits##_t gk_discarded;                                                                         \
-        GK_RAW_UPDATE(bits, , , "exch.b" #bits, space, order, scope, cell, word, gk_discarded);              \
+        GK_ATOM(bits, "exch.b" #bits, space, order, scope, cell, word, gk_discarded);                        \
     } while (0)
 
 #endif
@@ -114,14 +114,34 @@
                  : GK_ADDRESS_##space(cell), GK_REGISTER_##bits(expected), GK_REGISTER_##bits(desired)       \
                  : "memory")
 
-#define GK_RAW_UPDATE(bits, T, op, ptx, space, order, scope, cell, word, old)                                \
-    asm volatile("atom" GK_UPDATE_QUALIFIERS(order, scope) "." #space "." ptx " %0, [%1], %2;"               \
+/* From sm_90 a 64-bit add to shared memory is one operation through a generic address, but a retry loop, 4 to
+ * 16 times slower, through a shared one. GK_ROUTE gives the space to name: `space`, unless a route overrides
+ * it. */
+#if GK_ARCH >= 900 && defined(GK_HAS_ORDERED_ATOMICS)
+#define GK_ROUTE_shared_add_u64 , generic
+#define GK_ROUTE_shared_add_i64 , generic
+#endif
+#define GK_SECOND(first, second, ...) second
+#define GK_SECOND_OF(...) GK_SECOND(__VA_ARGS__)
+#define GK_ROUTE(space, op, T) GK_SECOND_OF(GK_ROUTE_##space##_##op##_##T, space, )
+#define GK_ROUTED(macro, ...) macro(__VA_ARGS__)
+#define GK_SPACE_global ".global."
+#define GK_SPACE_shared ".shared."
+#define GK_SPACE_generic "."
+#define GK_ADDRESS_generic(cell) "l"(cell)
+
+#define GK_RAW_UPDATE(bits, T, op, ptx, space, ...)                                                          \
+    GK_ROUTED(GK_ATOM, bits, ptx, GK_ROUTE(space, op, T), __VA_ARGS__)
+#define GK_ATOM(bits, ptx, space, order, scope, cell, word, old)                                             \
+    asm volatile("atom" GK_UPDATE_QUALIFIERS(order, scope) GK_SPACE_##space ptx " %0, [%1], %2;"             \
                  : "=" GK_REGISTER_##bits(old)                                                               \
                  : GK_ADDRESS_##space(cell), GK_REGISTER_##bits(word)                                        \
                  : "memory")
 
-#define GK_RAW_REDUCE(bits, T, op, ptx, space, order, scope, cell, word)                                     \
-    asm volatile("red" GK_UPDATE_QUALIFIERS(order, scope) "." #space "." ptx " [%0], %1;"                    \
+#define GK_RAW_REDUCE(bits, T, op, ptx, space, ...)                                                          \
+    GK_ROUTED(GK_RED, bits, ptx, GK_ROUTE(space, op, T), __VA_ARGS__)
+#define GK_RED(bits, ptx, space, order, scope, cell, word)                                                   \
+    asm volatile("red" GK_UPDATE_QUALIFIERS(order, scope) GK_SPACE_##space ptx " [%0], %1;"                  \
                  :                                                                                           \
                  : GK_ADDRESS_##space(cell), GK_REGISTER_##bits(word)                                        \
                  : "memory")

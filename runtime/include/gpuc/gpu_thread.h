@@ -141,13 +141,14 @@ GK_FUNCTION void gk_grid_arrive_and_wait(void) {
     const uint32_t share = is_first ? top_bit - (blocks - 1) : 1;
     /* The lane is 0. Adding it keeps ptxas from combining a warp's updates, when there is only one. */
     uint32_t *const barrier = gk_grid_barrier() + gk_lane();
-    uint32_t before, now;
-    GK_FENCE_BEFORE(release, device);
-    GK_RAW_UPDATE(32, u32, add, "add.u32", global, release, device, barrier, share, before);
-    do {
+    uint32_t before;
+    GK_FENCE_BEFORE(acq_rel, device);
+    GK_RAW_UPDATE(32, u32, add, "add.u32", global, acq_rel, device, barrier, share, before);
+    /* Polling starts only once the arrival is through, and the last block does none: polls delay arrivals. */
+    for (uint32_t now = before + share; ((before ^ now) & top_bit) == 0;) {
         GK_RAW_LOAD(32, global, acquire, device, barrier, now);
-    } while (((before ^ now) & top_bit) == 0);
-    GK_FENCE_AFTER(acquire, device);
+    }
+    GK_FENCE_AFTER(acq_rel, device);
 }
 
 GK_FUNCTION void gk_grid_sync(void) {

@@ -66,6 +66,12 @@ static void print_access(const atomic_form *form, const char *opcode, const char
     printf(".%s.[bsuf]%d", space_names[form->site.space], 8 * form->site.type->bytes);
 }
 
+// From sm_90, the 64-bit integer add to shared memory is faster through a generic address.
+static bool may_be_generic(const atomic_site *site) {
+    bool adds = site->method->op == OP_ADD || site->method->op == OP_SUB;
+    return adds && site->space == SHARED && site->type->kind & FIXED_KINDS && site->type->bytes == 8;
+}
+
 // A loop may have its first pass peeled off, but it loads only once.
 static void print_update(const atomic_form *form, const char *qualifier, bool legacy) {
     ordering order = merged_order(form);
@@ -73,9 +79,11 @@ static void print_update(const atomic_form *form, const char *qualifier, bool le
     bool reduces = !form->result_used && !loops && form->site.method->family == FETCH &&
                    (order == RELAXED || order == RELEASE);
     if (loops) print_access(form, "ld", "relaxed", legacy);
-    printf(" %s%s%s%s.%s.%s.%s%s", loops ? "(" : "", reduces ? "red" : "atom", legacy ? "" : ".",
-           legacy ? "" : qualifier, ptx_scopes[atomic_form_scope(form)], space_names[form->site.space],
-           update_suffix(&form->site).text, loops ? " )+" : "");
+    printf(" %s%s", loops ? "(" : "", reduces ? "red" : "atom");
+    if (!legacy) printf(".%s", qualifier);
+    printf(may_be_generic(&form->site) ? ".%s(.%s)?" : ".%s.%s", ptx_scopes[atomic_form_scope(form)],
+           space_names[form->site.space]);
+    printf(".%s%s", update_suffix(&form->site).text, loops ? " )+" : "");
 }
 
 static void print_expectation(const atomic_form *form, bool legacy) {
