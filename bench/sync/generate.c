@@ -7,15 +7,13 @@
 #include <string.h>
 
 typedef struct {
-    const char *name;
+    const char *name, *type, *statement;
     setting setting;
-    const char *type;
     int group_size;
-    const char *statement;
 } bench_case;
 
 static const bench_case cases[] = {
-#define CASE(name, setting, type, group_size, rounds, ours, peer) {#name, setting, #type, group_size, #ours},
+#define CASE(name, setting, type, group_size, rounds, ours, peer) {#name, #type, #ours, setting, group_size},
 #include "cases.h"
 };
 
@@ -30,7 +28,7 @@ static void print_head(const bench_case *row) {
     } else {
         printf("[%d]%s", 1 << CELL_BITS, row->setting == COUNTERS ? "Counter" : row->type);
     }
-    printf(", out: mut [2, blocks, %d]%s, _mask: u32, _base: u32, rounds: int)\n", THREADS, row->type);
+    printf(", out: mut [2, blocks, %d]%s, _mask: u32, _base: u32, batches: int)\n", THREADS, row->type);
     printf("        block(%d) grid(blocks) {\n", THREADS);
     printf("    %s sure: %s = 0;\n", IS_SHARED(row->setting) || uses(row, "sure") ? "var" : "let", row->type);
     printf("    %s sink: %s = 0;\n", uses(row, "sink") ? "var" : "let", row->type);
@@ -64,10 +62,10 @@ static void print_operands(const bench_case *row) {
 
 static void print_kernel(const bench_case *row) {
     print_head(row);
-    printf("    #[unroll(4)]\n    for _round in 0..rounds {\n");
+    printf("    #[unroll(1)] for _batch in 0..batches { #[unroll] for _round in 0..%d {\n", BATCH);
     printf("        state = state * %u + %u;\n", STEP_FACTOR, STEP_OFFSET);
     print_operands(row);
-    printf("        %s;\n    }\n", row->statement);
+    printf("        %s;\n    } }\n", row->statement);
     if (row->setting == SHARED) printf("    sync_threads();\n    sure += local[block.rank];\n");
     if (row->setting == SHARED_COUNTERS)
         printf("    sync_threads();\n    sure += u64(local[block.rank].total());\n");

@@ -1,6 +1,6 @@
 // Checks that each case computes what its peer does, and then times the two in turns.
+#include "../../tests/sync/matrix/reference.h"
 #include "cases.gk.h"
-#include "reference.h"
 #include "require_cuda.h"
 #include "settings.h"
 #include "timing.h"
@@ -13,7 +13,7 @@ enum { CELLS = 1 << CELL_BITS, FEW_CELLS = 4096, FEW_SHARED_CELLS = 8, OURS = 0,
 #define CASE(name, setting, type, group_size, rounds_each, ours, peer)                                       \
     void name##_peer(const workload *work);                                                                  \
     static void name##_ours(const workload *work) {                                                          \
-        require_ok(name##_launch(NULL, work->cells, work->out, work->mask, work->base, work->rounds,         \
+        require_ok(name##_launch(NULL, work->cells, work->out, work->mask, work->base, work->batches,        \
                                  work->blocks));                                                             \
     }
 #include "cases.h"
@@ -94,7 +94,7 @@ static void measure(const bench_case *row, int64_t blocks, uint32_t cells, const
                                      device_filled(0xa5, 2 * size * blocks * THREADS),
                                      cells - 1,
                                      0,
-                                     row->rounds,
+                                     row->rounds / BATCH,
                                      blocks};
     }
     expect_agreement(&both, first_cells, size);

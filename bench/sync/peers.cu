@@ -85,7 +85,7 @@ template <typename T, setting SETTING> struct operands {
 };
 
 template <typename T, setting SETTING, int GROUP_SIZE, typename Statement>
-__global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 base, i64 rounds,
+__global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 base, i64 batches,
                                                 i64 blocks) {
     T sure = 0, sink = 0;
     u32 state = (blockIdx.x * THREADS + threadIdx.x) * SEED_FACTOR;
@@ -98,17 +98,20 @@ __global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 
         __syncthreads();
         cells = local;
     }
-#pragma unroll 4
-    for (i64 round = 0; round < rounds; round++) {
-        state = state * STEP_FACTOR + STEP_OFFSET;
-        u32 at = state >> (32 - (IS_SHARED(SETTING) ? SHARED_CELL_BITS : CELL_BITS)) & mask;
-        value = SETTING >= GROUP ? value + 1 : T(base + (state >> 4 & 255));
-        using names = operands<T, SETTING>;
-        using cell = decltype(names::cell);
-        names given = {cell(cells[at]), cell(cells[0]), decltype(names::system_cell)(cells[at]),
-                       &cells[at],      T(at),          value,
-                       state >> 27};
-        Statement::run(given, block, g, sure, sink);
+#pragma unroll 1
+    for (i64 batch = 0; batch < batches; batch++) {
+#pragma unroll
+        for (int round = 0; round < BATCH; round++) {
+            state = state * STEP_FACTOR + STEP_OFFSET;
+            u32 at = state >> (32 - (IS_SHARED(SETTING) ? SHARED_CELL_BITS : CELL_BITS)) & mask;
+            value = SETTING >= GROUP ? value + 1 : T(base + (state >> 4 & 255));
+            using names = operands<T, SETTING>;
+            using cell = decltype(names::cell);
+            names given = {cell(cells[at]), cell(cells[0]), decltype(names::system_cell)(cells[at]),
+                           &cells[at],      T(at),          value,
+                           state >> 27};
+            Statement::run(given, block, g, sure, sink);
+        }
     }
     if constexpr (IS_SHARED(SETTING)) {
         __syncthreads();
@@ -120,7 +123,7 @@ __global__ __launch_bounds__(THREADS) void peer(T *cells, T *out, u32 mask, u32 
 
 // The benchmark's timer and its checks pick up a failure to launch.
 void launch(const void *kernel, setting kind, workload work) {
-    void *arguments[] = {&work.cells, &work.out, &work.mask, &work.base, &work.rounds, &work.blocks};
+    void *arguments[] = {&work.cells, &work.out, &work.mask, &work.base, &work.batches, &work.blocks};
     if (kind == GRID) {
         cudaLaunchCooperativeKernel(kernel, work.blocks, THREADS, arguments);
     } else {

@@ -8,7 +8,8 @@
 typedef enum { GLOBAL, GLOBAL_ONCE, COUNTERS, SHARED, SHARED_COUNTERS, GROUP, GRID } setting;
 #define IS_SHARED(kind) ((kind) == SHARED || (kind) == SHARED_COUNTERS)
 
-enum { THREADS = 256, CELL_BITS = 20, SHARED_CELL_BITS = 8 };
+// Rounds run in unrolled batches, so that both compilers make the same loop.
+enum { BATCH = 4, THREADS = 256, CELL_BITS = 20, SHARED_CELL_BITS = 8 };
 
 // The steps of the random numbers that choose cells and values.
 #define SEED_FACTOR 2654435761u
@@ -20,7 +21,7 @@ typedef struct {
     void *out;     // `sure` for each thread, and then `sink`
     uint32_t mask; // of the cells in use
     uint32_t base; // of the values
-    int64_t rounds, blocks;
+    int64_t batches, blocks;
 } workload;
 
 #endif

@@ -121,8 +121,7 @@ static void print_head(atomic_site site) {
 static void print_kernel(atomic_site site) {
     atomic_form forms[MOST_FORMS];
     int count = atomic_forms(site, forms);
-    bool in_full =
-        site.type->kind == (site.type->bytes == 8 ? KIND_FLOAT : KIND_UNSIGNED) && site.type->bytes >= 4;
+    bool in_full = scalar_is_typical(site.type);
     print_head(site);
     for (int i = 0; i < (in_full ? count : 2); i++) {
         print_expectation(&forms[i], false);

@@ -53,8 +53,7 @@ static group_call shuffle_call(group_member member, operand_source source, int c
 // The operand decides the path and the type only its width, so one type of each width gets all constants.
 static int add_shuffles(const group_site *site, group_member member, group_call *calls, int count) {
     const int constants[] = {1, site->size - 1, site->size, -1, 33};
-    const scalar *type = site->type;
-    bool in_full = type->kind == (type->bytes == 8 ? KIND_FLOAT : KIND_UNSIGNED) && type->bytes >= 4;
+    bool in_full = scalar_is_typical(site->type);
     for (int fallback = 0; fallback < 2; fallback++) {
         calls[count++] = shuffle_call(member, PER_THREAD, 0, fallback);
         if (in_full || fallback) calls[count++] = shuffle_call(member, PER_THREAD_IN_RANGE, 0, fallback);

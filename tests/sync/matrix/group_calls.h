@@ -48,9 +48,9 @@ typedef struct {
     bool tiles_only;
     bool gives_integer; // whatever the kernel's type
     bool gives_total;
+    bool has_fallback;
     operand_source source;
     int constant;
-    bool has_fallback;
 } group_call;
 
 // What one thread is given. The kernels see it as three u64.

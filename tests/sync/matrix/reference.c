@@ -12,6 +12,10 @@ const scalar scalars[SCALAR_COUNT] = {
     {"f32", KIND_FLOAT, 4},   {"f64", KIND_FLOAT, 8},    {"bool", KIND_BOOL, 1},    {"int", KIND_INT, 8},
 };
 
+bool scalar_is_typical(const scalar *type) {
+    return strcmp(type->name, "u32") == 0 || strcmp(type->name, "f64") == 0;
+}
+
 uint64_t scalar_sign_bit(const scalar *type) {
     return UINT64_C(1) << (8 * type->bytes - 1);
 }

@@ -62,6 +62,8 @@ uint64_t reference_apply(operation op, const scalar *type, uint64_t a, uint64_t 
 // Whether the operation gives floats that are defined as numbers, which leaves a NaN's bits open.
 bool reference_is_arithmetic(operation op, const scalar *type);
 
+// u32 and f64, which stand for all types where a full cross product would take too long to compile.
+bool scalar_is_typical(const scalar *type);
 // The value with its excess bits cleared.
 uint64_t scalar_wrap(const scalar *type, uint64_t bits);
 uint64_t scalar_sign_bit(const scalar *type);
