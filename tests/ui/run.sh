@@ -1,19 +1,17 @@
 #!/bin/sh
-# run.sh BUILD [--update] FILE.gk...: holds gpuc's diagnostics against each file's marks and snapshot.
+# run.sh BUILD [--update | --examples] FILE.gk...: holds gpuc's diagnostics against each file's marks and snapshot.
 #
 # - NAME.bad.gk must be rejected, and needs a twin, NAME.good.gk. Any other file must be accepted, and its
 #   CUDA must compile for the emulator without a warning.
 # - A line that draws errors or warnings ends in a mark with their codes: //~ type unused
 # - FILE.stderr holds all that gpuc says, if it says anything. --update rewrites it; marks are kept by hand.
 # - A line `// options: ...` gives gpuc more options.
+# - With --examples, as for those of the manual, a file has either a snapshot or marks, and nothing more is asked.
 set -u
 build=$(cd "$1" && pwd) || exit 2
 shift
-update=false
-if [ "${1-}" = --update ]; then
-    update=true
-    shift
-fi
+mode=
+case ${1-} in --*) mode=$1 && shift ;; esac
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf "$scratch"' EXIT
 passed=0
@@ -54,7 +52,7 @@ check_marks() {
 
 check_snapshot() {
     snapshot=${1%.gk}.stderr
-    if $update; then
+    if [ "$mode" = --update ]; then
         rm -f "$snapshot"
         [ ! -s "$scratch/stderr" ] || cp "$scratch/stderr" "$snapshot"
     fi
@@ -62,10 +60,20 @@ check_snapshot() {
     diff -u --label snapshot --label stderr "$snapshot" "$scratch/stderr"
 }
 
-for file; do
-    translate "$file"
+check_file() {
+    translate "$1"
     status=$?
-    if { check_snapshot "$file" && check_verdict "$file" $status && check_marks "$file"; } >"$scratch/log" 2>&1; then
+    if [ "$mode" != --examples ]; then
+        check_snapshot "$1" && check_verdict "$1" $status && check_marks "$1"
+    elif [ -f "${1%.gk}.stderr" ]; then
+        check_snapshot "$1"
+    else
+        [ $status -le 1 ] && check_marks "$1"
+    fi
+}
+
+for file; do
+    if check_file "$file" >"$scratch/log" 2>&1; then
         passed=$((passed + 1))
     else
         failed=$((failed + 1))
@@ -73,5 +81,5 @@ for file; do
         cat "$scratch/log"
     fi
 done
-echo "ui: $passed passed, $failed failed"
+echo "diagnostics: $passed passed, $failed failed"
 [ $passed -gt 0 ] && [ $failed -eq 0 ]

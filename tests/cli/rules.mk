@@ -1,0 +1,9 @@
+# The gpuc command as a user meets it, its limits, and the layering of its source.
+CLI_CHECKS := check-cli-command check-cli-limits check-cli-layers
+
+.PHONY: check-cli $(CLI_CHECKS)
+CHECKS += check-cli
+check-cli: $(CLI_CHECKS)
+
+$(CLI_CHECKS): check-cli-%: $(BUILD)/gpuc $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY)
+	@CC='$(CC)' CFLAGS='$(CFLAGS)' tests/cli/$*.sh $(BUILD)
