@@ -14,12 +14,12 @@ uint64_t random_draw(Random *random, uint64_t bound) {
 }
 
 void give_up(const char *format, ...) {
-    Arena arena = {0};
+    fputs("judge: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "judge: %s\n", arena_vformat(&arena, format, arguments));
+    vfprintf(stderr, format, arguments);
     va_end(arguments);
-    arena_release(&arena);
+    fputc('\n', stderr);
     exit(EXIT_GAVE_UP);
 }
 
