@@ -17,8 +17,8 @@ typedef struct {
 
 // Reads one more token into `current`.
 void parser_advance(Parser *parser);
-// Reports that `current` is not one of the `expected` tokens.
-void parser_report_unexpected(Parser *parser, const TokenKind *expected, size_t count);
+// Reports that `current` is not of one of those kinds.
+void parser_report_unexpected(Parser *parser, const TokenKind *kinds, size_t count);
 void parser_report_too_deep(Parser *parser, Span span);
 
 // These copy a node into the arena and enforce the limit on depth.

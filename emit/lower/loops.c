@@ -7,6 +7,7 @@
 
 // Defines the counters from the number of their index, the last one fastest.
 static void define_counters(Builder at, const IrStmt *loop, IrVar *number, IrExpr *const *lengths) {
+    REQUIRE(lengths);
     IrExpr *rest = build_use(at, number);
     for (uint32_t i = loop->counters.count; i-- > 0;) {
         IrExpr *offset =
@@ -45,7 +46,7 @@ static void lower_loop(void *context, IrStmt *stmt, IrBlock *out) {
     Builder at = {.kernel = context, .block = out, .span = stmt->span};
     for (uint32_t i = 0; (stmt->kind == IR_FOR || stmt->kind == IR_SPLIT) && i < stmt->operands.count; i++)
         stmt->operands.items[i] =
-            build_leaf(at, names[stmt->kind == IR_FOR ? i : i % 2], stmt_operand(stmt, i));
+            build_leaf(at, names[i % (stmt->kind == IR_FOR ? 3 : 2)], stmt_operand(stmt, i));
     if (stmt->kind == IR_SPLIT) {
         lower_split(at, stmt);
     } else {

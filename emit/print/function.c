@@ -96,10 +96,10 @@ static void print_if(Printer *printer, const IrStmt *stmt) {
     end_line(printer, ") {");
     print_body(printer, &stmt->body);
     if (!stmt->otherwise.count) return;
-    const IrStmt *only = stmt->otherwise.count == 1 ? stmt->otherwise.items[0] : NULL;
-    if (only && only->kind == IR_IF) {
+    const IrStmt *first = stmt->otherwise.items[0];
+    if (stmt->otherwise.count == 1 && first->kind == IR_IF) {
         text_add(&printer->text, " else ");
-        print_if(printer, only);
+        print_if(printer, first);
     } else {
         end_line(printer, " else {");
         print_body(printer, &stmt->otherwise);

@@ -8,7 +8,7 @@ static const char *const space_names[] = {[SPACE_SHARED] = "shared", [SPACE_GLOB
 // The table's instruction, with the type filled in: "add.+" on i64 is "add.u64".
 static const char *instruction_for(Arena *arena, const char *pattern, const Type *type) {
     int stem = (int)strlen(pattern) - 1;
-    char letter = pattern[stem];
+    int letter = (unsigned char)pattern[stem];
     if (letter == '?' || letter == '+')
         letter = type_is(type, FAMILY_FLOAT)                     ? 'f'
                  : type_is(type, FAMILY_SIGNED) && letter == '?' ? 's'
@@ -79,10 +79,10 @@ static void print_asm_operands(Printer *printer, const IrExpr *expr, bool are_ou
         if (is_asm_output(operand) != are_outputs) continue;
         bool is_address = ir_is_place(operand) && !are_outputs;
         const Type *type = is_address ? TYPE(U64) : operand->type;
-        char constraint = type_is(type, FAMILY_FLOAT) ? (type->bytes == 4 ? 'f' : 'd')
-                          : type->bytes == 2          ? 'h'
-                          : type->bytes == 4          ? 'r'
-                                                      : 'l';
+        int constraint = type_is(type, FAMILY_FLOAT) ? (type->bytes == 4 ? 'f' : 'd')
+                         : type->bytes == 2          ? 'h'
+                         : type->bytes == 4          ? 'r'
+                                                     : 'l';
         text_format(&printer->text, "%s\"%s%c\"(", separator, are_outputs ? "+" : "", constraint);
         if (are_outputs) print_place(printer, operand);
         if (is_address) print_argument(printer, operand);

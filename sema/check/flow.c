@@ -96,6 +96,7 @@ static void run_loop(Walk *walk, const IrStmt *loop) {
 
 // If only some threads jump, what they did is still under way beside what the others do next.
 static void jump(Walk *walk, const IrStmt *stmt, State *target) {
+    REQUIRE(target);
     *target = join(walk, *target, current(walk));
     walk->is_reachable = is_concurrent(walk, stmt);
 }

@@ -59,6 +59,7 @@ static IrExpr *identity_operand(Op op, IrExpr *const *operands) {
 }
 
 static IrExpr *build_pure(Builder at, Op op, const Type *type, IrExpr *const *operands) {
+    REQUIRE(operands[0]);
     Constant constants[OP_MAX_ARITY], folded;
     unsigned known = 0;
     for (; operands[known] && operands[known]->kind == IR_CONST; known++)

@@ -305,6 +305,7 @@ static void run_loop(Analysis *analysis, const IrStmt *loop) {
 
 static void jump(Analysis *analysis, const IrStmt *stmt, const char *keyword, State *target,
                  const Cause **absent) {
+    REQUIRE(target);
     *target = join_states(analysis, *target, analysis->state);
     *absent = either(analysis, *absent,
                      cause_step(analysis->arena, CAUSE_JUMP, stmt->span, keyword, control(analysis)));
@@ -314,6 +315,7 @@ static void jump(Analysis *analysis, const IrStmt *stmt, const char *keyword, St
 static void run_return(Analysis *analysis, const IrStmt *stmt) {
     Targets targets = analysis->targets;
     if (stmt->operands.count) {
+        REQUIRE(targets.result);
         Variance value = evaluate(analysis, stmt_operand(stmt, 0));
         value = variance_tainted(
             &analysis->space, value,

@@ -113,6 +113,7 @@ static void lower_let(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spe
 }
 
 static void lower_shared(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec, Span span) {
+    REQUIRE(decl->type);
     if (spec->kind != OPERAND_VALUE && spec->kind != OPERAND_PLACE) {
         Diagnostic *error = report(lowerer, CODE_TYPE, decl->type->span, "shared memory cannot hold %s",
                                    describe_spec(lowerer, spec));

@@ -28,8 +28,8 @@ static void declare_param(Lowerer *lowerer, const AstDecl *decl) {
     TypeSpec spec =
         decl->type ? lower_param_type(lowerer, decl) : (TypeSpec){.kind = OPERAND_VALUE, .type = TYPE(INT)};
     slot->kind = OPERAND_ERROR;
-    if (spec.kind == OPERAND_ERROR || (!lowerer->unit.is_probe && !check_kernel_param(lowerer, decl, &spec)))
-        return;
+    bool is_from_host = decl->type && !lowerer->unit.is_probe;
+    if (spec.kind == OPERAND_ERROR || (is_from_host && !check_kernel_param(lowerer, decl, &spec))) return;
     if (spec.kind == OPERAND_GROUP) *slot = group_operand(spec.group, decl->name.span);
     if (spec.kind == OPERAND_GROUP || spec.kind == OPERAND_FUNCTION) return;
     bool is_value = spec.kind == OPERAND_VALUE && !decl->is_mut;
