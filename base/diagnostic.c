@@ -9,7 +9,9 @@ static void add(Diagnostics *diagnostics, Diagnostic *diagnostic) {
     diagnostics->error_count += diagnostic->severity == SEVERITY_ERROR;
     uintptr_t key[] = {(uintptr_t)span.source, span.start, span.end, diagnostic->code, diagnostic->severity};
     void **first = map_slot(diagnostics->arena, &diagnostics->seen, key, sizeof key);
-    if (*first) return;
+    if (*first || (diagnostic->severity == SEVERITY_WARNING &&
+                   !diagnostics_want_warning(diagnostics, diagnostic->code)))
+        return;
     *first = diagnostic;
     VEC_PUSH(diagnostics->arena, diagnostics->list, diagnostic);
 }
@@ -43,6 +45,18 @@ Diagnostic *diagnostic_warning(Diagnostics *diagnostics, DiagnosticCode code, Sp
     Diagnostic *diagnostic = diagnostic_vreport(diagnostics, SEVERITY_WARNING, code, span, format, arguments);
     va_end(arguments);
     return diagnostic;
+}
+
+void diagnostic_remark(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!span.source->is_prelude)
+        diagnostic_vreport(diagnostics, SEVERITY_REMARK, code, span, format, arguments);
+    va_end(arguments);
+}
+
+bool diagnostics_want_warning(const Diagnostics *diagnostics, DiagnosticCode code) {
+    return !(diagnostics->muted >> code & 1);
 }
 
 PRINTF_LIKE(4, 0)

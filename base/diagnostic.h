@@ -17,7 +17,11 @@
     X(UNSUPPORTED, "unsupported")                                                                            \
     X(DIVERGENT_SYNC, "divergent-sync")                                                                      \
     X(ATOMIC_ALIAS, "atomic-alias")                                                                          \
-    X(UNUSED, "unused")
+    X(OUT_OF_BOUNDS, "out-of-bounds")                                                                        \
+    X(RACE, "race")                                                                                          \
+    X(UNINIT, "uninit")                                                                                      \
+    X(UNUSED, "unused")                                                                                      \
+    X(RUN_TIME_CHECK, "run-time-check")
 
 typedef enum {
 #define X(name, spelling) CODE_##name,
@@ -25,7 +29,7 @@ typedef enum {
 #undef X
 } DiagnosticCode;
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_REMARK } Severity;
 
 // A note gives a cause and help gives a fix. Either may have a span.
 typedef struct {
@@ -48,6 +52,7 @@ typedef struct Diagnostics {
     Arena *arena;
     VEC(Diagnostic *) list;
     Map seen;
+    uint32_t muted;       // a bit for each code whose warnings are not wanted
     uint32_t error_count; // counts repeats too, so a pass can tell whether a step of it failed
 } Diagnostics;
 
@@ -58,6 +63,8 @@ Diagnostic *diagnostic_error(Diagnostics *diagnostics, DiagnosticCode code, Span
                              ...) PRINTF_LIKE(4, 5);
 Diagnostic *diagnostic_warning(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format,
                                ...) PRINTF_LIKE(4, 5);
+void diagnostic_remark(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 void diagnostic_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diagnostic_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
 void diagnostic_help_at(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -65,6 +72,7 @@ void diagnostic_help_at(Diagnostic *diagnostic, Span span, const char *format, .
 const char *diagnostic_code_name(DiagnosticCode code);
 // Adds those that were collected on the side.
 void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *more);
+bool diagnostics_want_warning(const Diagnostics *diagnostics, DiagnosticCode code);
 // Puts the list in source order.
 void diagnostics_sort(Diagnostics *diagnostics);
 

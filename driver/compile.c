@@ -3,18 +3,16 @@
 
 #include "emit/emit.h"
 #include "sema/ir/intervals.h"
-#include "sema/sema.h"
 
-IrProgram *compile_check(Arena *arena, const Source *source, Diagnostics *diagnostics) {
+IrProgram *compile_check(Arena *arena, const Source *source, CheckOptions options, Diagnostics *diagnostics) {
     AstFile *file = parse_file(arena, source, diagnostics);
     IrProgram *program = NULL;
     if (file) {
         resolve_names(arena, file, diagnostics);
         program = lower_program(arena, file, diagnostics);
-        VEC_EACH (kernel, program->kernels) check_kernel(*kernel, diagnostics);
+        check_kernels(program->kernels.items, program->kernels.count, options, diagnostics);
         warn_of_unused_names(file, diagnostics);
     }
-    diagnostics_sort(diagnostics);
     return diagnostics->error_count ? NULL : program;
 }
 

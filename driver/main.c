@@ -64,11 +64,16 @@ static bool outputs_are_distinct(Arena *arena, const Options *options, const cha
 static ExitStatus translate(Arena *arena, const Options *options, const char *path) {
     const Source *source = outputs_are_distinct(arena, options, path) ? read_source(arena, path) : NULL;
     if (!source) return EXIT_TROUBLE;
-    Diagnostics diagnostics = {.arena = arena};
-    IrProgram *program = compile_check(arena, source, &diagnostics);
+    Diagnostics diagnostics = {.arena = arena, .muted = options->muted};
+    bool needs_code = options->output || options->dump_ir || options->remarks;
+    IrProgram *program =
+        compile_check(arena, source, (CheckOptions){.drops_checks = needs_code}, &diagnostics);
+    if (program && needs_code) compile_prepare(program, options->dump_ir ? stdout : NULL);
+    if (program && options->remarks)
+        VEC_EACH (kernel, program->kernels) remark_on_checks(*kernel, &diagnostics);
+    diagnostics_sort(&diagnostics);
     fputs(render_diagnostics(arena, &diagnostics, options->colour), stderr);
     if (!program) return EXIT_REJECTED;
-    if (options->output || options->dump_ir) compile_prepare(program, options->dump_ir ? stdout : NULL);
     OutputFile outputs[2];
     size_t count = 0;
     if (options->header) outputs[count++] = (OutputFile){options->header, print_header(arena, program)};

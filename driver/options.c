@@ -1,6 +1,7 @@
 // Parses the command line.
 #include "driver/options.h"
 
+#include "base/diagnostic.h"
 #include "base/spelling.h"
 
 #include <getopt.h>
@@ -20,6 +21,8 @@ const char options_help[] = "Usage: gpuc KERNEL.gk -o KERNEL.cu [--header KERNEL
                             "  --libs         print the linker flags for generated code\n"
                             "  --cpu          with those two: for the emulator, in place of the GPU\n"
                             "  --detect-races with --cpu: let the emulator look for races as it runs\n"
+                            "  --remarks      list the run-time checks that remain, and why\n"
+                            "  -Wno-NAME      leave out the warnings unused or out-of-bounds\n"
                             "  --color WHEN   colour diagnostics: auto, always or never\n"
                             "  --dump-ir      print each kernel's IR after every pass\n"
                             "  --help         print this\n"
@@ -49,6 +52,18 @@ static bool set_colour(Options *options, const char *when) {
     return false;
 }
 
+static bool mute_warning(Options *options, const char *word) {
+    static const DiagnosticCode warnings[] = {CODE_UNUSED, CODE_OUT_OF_BOUNDS};
+    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+        if (strncmp(word, "no-", 3) != 0 || strcmp(word + 3, diagnostic_code_name(warnings[i])) != 0)
+            continue;
+        options->muted |= 1U << warnings[i];
+        return true;
+    }
+    complain("unknown option '-W%s'; there are -Wno-unused and -Wno-out-of-bounds", word);
+    return false;
+}
+
 static void complain_of_option(const char *word, const struct option *known) {
     Suggestion suggestion = {.wanted = word + strspn(word, "-")};
     for (; known->name; known++) suggestion_offer(&suggestion, known->name);
@@ -72,14 +87,16 @@ static const char *find_conflict(const Options *options) {
     if (options->check)
         return writes ? "--check writes no output, so it takes neither -o nor --header" : NULL;
     if (options->inputs.count > 1) return "one file is translated at a time; only --check takes several";
-    return writes || options->dump_ir ? NULL
-                                      : "no output file; give -o FILE, or --check for diagnostics alone";
+    return writes || options->dump_ir || options->remarks
+               ? NULL
+               : "no output file; give -o FILE, or --check for diagnostics alone";
 }
 
 bool options_parse(Arena *arena, int count, char **words, Options *options) {
     *options = (Options){.colour = terminal_wants_colour()};
-    bool *const flags[] = {&options->check,   &options->cflags, &options->libs,    &options->cpu,
-                           &options->dump_ir, &options->help,   &options->version, &options->detect_races};
+    bool *const flags[] = {&options->check,   &options->cflags,       &options->libs,
+                           &options->cpu,     &options->dump_ir,      &options->help,
+                           &options->version, &options->detect_races, &options->remarks};
     static const struct option known[] = {{"check", no_argument, NULL, OPTION_FLAG},
                                           {"cflags", no_argument, NULL, OPTION_FLAG + 1},
                                           {"libs", no_argument, NULL, OPTION_FLAG + 2},
@@ -90,8 +107,9 @@ bool options_parse(Arena *arena, int count, char **words, Options *options) {
                                           {"header", required_argument, NULL, OPTION_HEADER},
                                           {"color", required_argument, NULL, OPTION_COLOUR},
                                           {"detect-races", no_argument, NULL, OPTION_FLAG + 7},
+                                          {"remarks", no_argument, NULL, OPTION_FLAG + 8},
                                           {NULL, 0, NULL, 0}};
-    for (int option; (option = getopt_long(count, words, "-:ho:", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(count, words, "-:ho:W:", known, NULL)) != -1;) {
         switch (option) {
         case 1: VEC_PUSH(arena, options->inputs, optarg); break;
         case 'h': options->help = true; break;
@@ -99,6 +117,9 @@ bool options_parse(Arena *arena, int count, char **words, Options *options) {
         case OPTION_HEADER: options->header = optarg; break;
         case OPTION_COLOUR:
             if (!set_colour(options, optarg)) return false;
+            break;
+        case 'W':
+            if (!mute_warning(options, optarg)) return false;
             break;
         case ':': complain("'%s' needs a value", words[optind - 1]); return false;
         case '?':

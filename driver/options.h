@@ -11,7 +11,8 @@ typedef enum { EXIT_OK, EXIT_REJECTED, EXIT_TROUBLE } ExitStatus;
 typedef struct {
     VEC(const char *) inputs;
     const char *output, *header;
-    bool check, cflags, libs, cpu, detect_races, dump_ir, help, version, colour;
+    bool check, cflags, libs, cpu, detect_races, dump_ir, remarks, help, version, colour;
+    uint32_t muted; // as in Diagnostics
 } Options;
 
 // Returns false, having said why, if the words are no valid command.

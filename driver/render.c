@@ -73,8 +73,9 @@ static void render_entry(Renderer *renderer, Span span, const char *label, const
 }
 
 static void render_diagnostic(Renderer *renderer, const Diagnostic *diagnostic) {
-    bool is_error = diagnostic->severity == SEVERITY_ERROR;
-    render_entry(renderer, diagnostic->span, is_error ? "error:" : "warning:", is_error ? red : magenta,
+    static const char *const labels[] = {"error:", "warning:", "remark:"}, *const colours[] = {red, magenta,
+                                                                                               blue};
+    render_entry(renderer, diagnostic->span, labels[diagnostic->severity], colours[diagnostic->severity],
                  arena_format(renderer->text.arena, "%s [%s]", diagnostic->message,
                               diagnostic_code_name(diagnostic->code)));
     VEC_EACH (note, diagnostic->notes)
@@ -88,7 +89,7 @@ const char *render_diagnostics(Arena *arena, const Diagnostics *diagnostics, boo
     VEC_EACH (each, diagnostics->list) {
         // Beside errors, a warning is often only their echo.
         if ((*each)->severity == SEVERITY_WARNING && diagnostics->error_count) continue;
-        if (shown == MOST_SHOWN) {
+        if (shown >= MOST_SHOWN && (*each)->severity != SEVERITY_REMARK) {
             hidden++;
             continue;
         }

@@ -7,7 +7,7 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:%.c=$(BUILD)/objects/%.o)
 GENERATED_OBJECTS := $(GENERATED_SOURCES:%.c=$(GENERATED)/%.o)
 COMPILER_INCLUDES := -I. -I$(GENERATED)
 COMPILER_LIBRARY := $(BUILD)/libcompiler.a
-COMPILER_LIBS := -lm -pthread
+COMPILER_LIBS := -lz3 -lm -pthread
 
 $(BUILD)/gpuc: $(BUILD)/objects/driver/main.o $(COMPILER_LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
@@ -24,6 +24,13 @@ $(COMPILER_OBJECTS) $(BUILD)/objects/driver/main.o: $(BUILD)/objects/%.o: %.c | 
 # The skeletons of flex and bison set variables that they never read.
 $(GENERATED_OBJECTS): %.o: %.c
 	$(COMPILE) -Wno-unused-parameter -Wno-unused-but-set-variable $(COMPILER_INCLUDES) -c $< -o $@
+
+$(BUILD)/objects/sema/prove/solver.o: | $(GENERATED)/has-z3
+$(GENERATED)/has-z3:
+	@mkdir -p $(@D)
+	@echo '#include <z3.h>' | $(CC) $(CPPFLAGS) -E -x c - >/dev/null 2>&1 || \
+	    { echo "z3.h is missing: install the package libz3-dev" >&2; exit 1; }
+	@touch $@
 
 $(GENERATED)/lexer/scanner.c: lexer/scanner.l
 	$(call need,$(FLEX),flex)

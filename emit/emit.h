@@ -2,6 +2,7 @@
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
+#include "base/diagnostic.h"
 #include "sema/ir/ir.h"
 
 // Turns collectives that the prelude implements into calls of it.
@@ -19,6 +20,9 @@ void hoist_shared(IrKernel *kernel);
 void drop_proved_checks(IrKernel *kernel);
 // Removes what is unused, and folds the compiler's own temporaries back into their expressions.
 void tidy(IrKernel *kernel);
+
+// Adds a remark for each run-time check in a kernel that is ready for printing.
+void remark_on_checks(const IrKernel *kernel, Diagnostics *remarks);
 
 const char *print_cuda(Arena *arena, const IrProgram *program);
 const char *print_header(Arena *arena, const IrProgram *program);

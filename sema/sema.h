@@ -16,7 +16,12 @@ IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnos
 // Fills in the kernel's `launch`, and reports what the launcher would need but cannot compute.
 void plan_launch(IrKernel *kernel, Diagnostics *diagnostics);
 
-// Runs the safety checks. The first that fails hides the rest.
-void check_kernel(IrKernel *kernel, Diagnostics *diagnostics);
+typedef struct {
+    bool drops_checks;     // also prove what can be of the run-time checks, which only generated code needs
+    bool uses_solver_only; // take no shortcut past the solver; tests compare the two
+} CheckOptions;
+
+// Runs the safety checks on each kernel. In one kernel, the first that fails hides the rest.
+void check_kernels(IrKernel *const *kernels, size_t count, CheckOptions options, Diagnostics *diagnostics);
 
 #endif

@@ -1,8 +1,7 @@
 // Runs the checks in the order in which they hide one another.
 #include "sema/check/check.h"
 
-#include "sema/ir/intervals.h"
-#include "sema/sema.h"
+#include "sema/prove/prove.h"
 
 void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
     enum { MOST_NOTES = 4 };
@@ -11,12 +10,20 @@ void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
             diagnostic_note(diagnostic, path->call->span, "in this call of `%s`", path->call->function->name);
 }
 
-void check_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
+static void check_kernel(IrKernel *kernel, Solver *solver, CheckOptions options, Diagnostics *diagnostics) {
     static void (*const checks[])(const Check *) = {check_stale_views, check_divergence, check_atomic_alias};
     Arena scratch = {0};
-    analyse_intervals(kernel, NULL);
+    LoopIntervals intervals = {.arena = &scratch};
+    analyse_intervals(kernel, &intervals);
     Check check = {&scratch, kernel, analyse_uniformity(&scratch, kernel), diagnostics};
     uint32_t errors = diagnostics->error_count;
     for (size_t i = 0; i < COUNT_OF(checks) && diagnostics->error_count == errors; i++) checks[i](&check);
+    if (diagnostics->error_count == errors) prove_kernel(&check, &intervals, solver, options);
     arena_release(&scratch);
+}
+
+void check_kernels(IrKernel *const *kernels, size_t count, CheckOptions options, Diagnostics *diagnostics) {
+    Solver *solver = solver_new(diagnostics->arena);
+    for (size_t i = 0; i < count; i++) check_kernel(kernels[i], solver, options, diagnostics);
+    solver_close(solver);
 }

@@ -66,6 +66,10 @@ static inline Wide wide_max(Wide a, Wide b) {
     return a > b ? a : b;
 }
 
+static inline Wide wide_gcd(Wide a, Wide b) {
+    return b ? wide_gcd(b, a % b) : wide_max(a, -a);
+}
+
 typedef struct {
     Wide low, high; // both included
 } Interval;

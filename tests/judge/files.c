@@ -70,7 +70,7 @@ void add_barrier_deletions(Arena *arena, const char *path, Subjects *subjects) {
         const Survey survey = survey_kernel(arena, *kernel);
         if (survey.has_unsafe || !survey.barriers.count) continue;
         Diagnostics diagnostics = {.arena = arena};
-        check_kernel(*kernel, &diagnostics);
+        check_kernels(kernel, 1, (CheckOptions){0}, &diagnostics);
         if (diagnostics.error_count) continue;
         VEC_EACH (barrier, survey.barriers)
             VEC_PUSH(arena, *subjects, without_barrier(arena, subject_of(arena, *kernel), *barrier));

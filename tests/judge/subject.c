@@ -63,7 +63,7 @@ void subject_check(Arena *arena, Subject *subject) {
     if (!subject->kernel) return;
     Checks checks = {.arena = arena};
     ir_walk(&subject->kernel->function.body, &(IrVisitor){.expr = collect_check, .context = &checks});
-    check_kernel(subject->kernel, &subject->diagnostics);
+    check_kernels(&subject->kernel, 1, (CheckOptions){.drops_checks = true}, &subject->diagnostics);
     VEC_EACH (check, checks.found)
         if (!(*check)->is_checked) mark_as_proved(arena, *check);
 }

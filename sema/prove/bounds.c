@@ -1,0 +1,130 @@
+// `out-of-bounds`, and the removal of the run-time checks that cannot fail.
+#include "sema/prove/prover.h"
+
+enum { MOST_WARNINGS = 20 };
+
+static const Term *with_facts(Prover *prover, const Obligation *obligation, const Term *formula) {
+    Terms *terms = prover->terms;
+    formula = term_and(terms, formula, facts_about(prover, &obligation->at, (TermList){0}, formula));
+    return term_and(
+        terms, formula,
+        claim_facts(prover, claims_in(prover, &obligation->at, (TermList){0}, formula), (Claims){0}, NULL));
+}
+
+static const Term *fails(Prover *prover, const Obligation *obligation) {
+    Terms *terms = prover->terms;
+    const Term *formula =
+        term_and(terms, prover->trace->launch, point_reached(terms, &obligation->at, false));
+    if (obligation->check->kind == IR_PURE) formula = term_and(terms, formula, prover->trace->sizes);
+    return with_facts(prover, obligation, term_and(terms, formula, term_not(terms, obligation->holds)));
+}
+
+typedef struct {
+    const Obligation *obligation, *replayed;
+} Overrun;
+
+static bool shows_overrun(Prover *prover, Witness *witness, void *context) {
+    Overrun *overrun = context;
+    (void)prover;
+    VEC_EACH (replayed, witness->traces[0]->obligations) {
+        if (replayed->check != overrun->obligation->check || !is_sure(&replayed->at) ||
+            !term_is(replayed->holds, false))
+            continue;
+        overrun->replayed = replayed;
+        return term_is_constant(replayed->index) && term_is_constant(replayed->extent);
+    }
+    return false;
+}
+
+// Whether the witness's thread and iteration overrun in every launch. Where a split loop chooses the thread
+// or the block, that must hold for whichever it chooses.
+static bool always_overruns(Prover *prover, const Obligation *obligation, const Witness *witness) {
+    Terms *terms = prover->terms;
+    Role fixed = ROLE_THREAD | ROLE_BLOCK | ROLE_ITERATION;
+    for (const Loop *loop = obligation->at.loop; loop->depth; loop = loop->entry.loop) {
+        if (loop->group.kind == GROUP_GRID) fixed &= ~ROLE_BLOCK;
+        if (loop->member.kind && loop->member.kind != GROUP_BLOCK) fixed &= ~ROLE_THREAD;
+    }
+    Substitution values = {0};
+    for (uint32_t i = 0; i < witness->values.from.count; i++)
+        if (witness->values.from.items[i]->unknown->role & fixed)
+            substitution_add(terms, &values, witness->values.from.items[i], witness->values.to.items[i]);
+    const Term *overruns =
+        term_and(terms, point_reached(terms, &obligation->at, false), term_not(terms, obligation->holds));
+    for (int axis = 0; axis < 3; axis++)
+        overruns = term_and(terms, overruns,
+                            term_less(terms, prover->model->block[axis], prover->model->grid[axis]));
+    return refutes(prover, term_and(terms, prover->trace->launch,
+                                    term_not(terms, term_substitute(terms, &values, overruns))));
+}
+
+static bool report_overrun(Prover *prover, const Obligation *obligation) {
+    Terms *terms = prover->terms;
+    const Term *formula = term_and(terms, fails(prover, obligation), is_as_scheduled(terms, &obligation->at));
+    Overrun overrun = {.obligation = obligation};
+    Witness witness;
+    bool depends_on_data = obligation->holds->roles & (ROLE_INPUT | ROLE_OPAQUE) ||
+                           point_reached(terms, &obligation->at, false)->roles & ROLE_INPUT;
+    if (depends_on_data || !find_witness(prover, formula, NULL, shows_overrun, &overrun, &witness))
+        return false;
+    VEC_EACH (input, witness.values.from)
+        if ((*input)->roles & ROLE_INPUT) return false;
+    const IrExpr *check = obligation->check;
+    bool is_error = term_is_constant(obligation->extent) && always_overruns(prover, obligation, &witness);
+    const char *what = check->check == CHECK_INDEX ? "index" : "range";
+    Diagnostic *report =
+        is_error
+            ? diagnostic_error(prover->diagnostics, CODE_OUT_OF_BOUNDS, check->span,
+                               "this %s is out of bounds for `%s` in every launch", what, check->text)
+            : diagnostic_warning(prover->diagnostics, CODE_OUT_OF_BOUNDS, check->span,
+                                 "this %s is out of bounds for `%s` in some launches", what, check->text);
+    note_call_path(report, obligation->at.path);
+    const char *index = describe_number(terms->arena, overrun.replayed->index->constant),
+               *extent = describe_number(terms->arena, overrun.replayed->extent->constant);
+    diagnostic_note(report, (Span){0}, "for example, %s uses %s %s, where the extent is %s",
+                    describe_thread(prover, &witness, NULL),
+                    check->check == CHECK_INDEX ? "index" : "a range that ends at", index, extent);
+    note_witness(prover, report, &witness, &overrun.replayed->at, NULL);
+    diagnostic_help(report, is_error ? "guard the access with an `if`, or make the array larger"
+                                     : "guard the access with an `if`, or rule such launches out with "
+                                       "`requires(...)` or a shared extent name");
+    return true;
+}
+
+// A thread stops at its first overrun, so a later one is reported only if a thread gets that far.
+void check_bounds(Prover *prover) {
+    Map reported = {0};
+    int warnings = 0;
+    VEC_EACH (obligation, prover->trace->obligations) {
+        bool may_be_error = obligation->extent && term_is_constant(obligation->extent);
+        if (!obligation->index ||
+            (!may_be_error && (!diagnostics_want_warning(prover->diagnostics, CODE_OUT_OF_BOUNDS) ||
+                               warnings >= MOST_WARNINGS)))
+            continue;
+        void **is_reported =
+            map_slot(prover->terms->arena, &reported, &obligation->check, sizeof obligation->check);
+        if (*is_reported || refutes(prover, fails(prover, obligation)) || !report_overrun(prover, obligation))
+            continue;
+        *is_reported = prover;
+        warnings++;
+    }
+}
+
+static const char *explain_doubt(Prover *prover, const Obligation *obligation) {
+    Arena *arena = prover->model->check->kernel->arena;
+    if (was_too_hard(prover, fails(prover, obligation)))
+        return "the proof takes more effort than the prover may spend";
+    const Unknown *obstacle = find_obstacle(prover, TERM_LIST(obligation->holds));
+    if (obstacle) return arena_format(arena, "it depends on %s", describe_obstacle(arena, obstacle));
+    return "no guard, `requires` or `assert` rules out a failure";
+}
+
+// An unrolled loop makes several obligations of one check, and all must hold.
+void drop_needless_checks(Prover *prover) {
+    if (!prover->options.drops_checks) return;
+    VEC_EACH (obligation, prover->trace->obligations)
+        if (!obligation->check->doubt && !refutes(prover, fails(prover, obligation)))
+            obligation->check->doubt = explain_doubt(prover, obligation);
+    VEC_EACH (obligation, prover->trace->obligations)
+        obligation->check->is_checked = obligation->check->doubt;
+}

@@ -1,0 +1,121 @@
+// What takes from counters and prefix sums guarantee: that claims do not overlap, and lie below the total.
+#include "sema/prove/prover.h"
+
+enum { MOST_CLAIMS = 8, MOST_CLAIMS_SEARCHED = 200 };
+
+// A claim as one of two threads makes it.
+typedef struct {
+    const Claim *claim;
+    const Term *is_made, *start, *end, *rank;
+    TermList source, counters;
+} Instance;
+
+Claims claims_in(Prover *prover, const Point *point, TermList indices, const Term *formula) {
+    Terms *terms = prover->terms;
+    Claims found = {0};
+    int searched = 0;
+    for (uint32_t i = prover->trace->claims.count;
+         i-- > 0 && found.count < MOST_CLAIMS && searched < MOST_CLAIMS_SEARCHED;) {
+        const Claim *claim = &prover->trace->claims.items[i];
+        if (claim->at.position > point->position || !loop_encloses(claim->at.loop, point->loop)) continue;
+        searched++;
+        TermList results = TERM_LIST(claim->start, claim->total ? claim->total : claim->start);
+        if (mentions_any(terms, indices, results) || mentions_any(terms, TERM_LIST(formula), results))
+            VEC_PUSH(terms->arena, found, claim);
+    }
+    return found;
+}
+
+// Shares of a sum are disjoint only if no thread's is negative.
+static bool is_orderly(Prover *prover, const Claim *claim) {
+    if (claim->kind != CLAIM_PREFIX) return true;
+    Terms *terms = prover->terms;
+    const Term *goal = term_less(terms, claim->count, term_constant(terms, 0));
+    goal = term_and(terms, is_at(prover, &claim->at), goal);
+    return refutes(prover, term_and(terms, goal, facts_about(prover, &claim->at, (TermList){0}, goal)));
+}
+
+static Instance instance_of(Prover *prover, const Claim *claim, const Substitution *renaming) {
+    Terms *terms = prover->terms;
+    const Term *is_made = point_reached(terms, &claim->at, true);
+    if (claim->kind == CLAIM_TAKE)
+        is_made = term_and(terms, is_made, term_within(terms, claim->count, (Interval){0, (Wide)1 << 31}));
+    TermList own =
+        term_substitute_all(terms, renaming,
+                            TERM_LIST(is_made, claim->start, term_add(terms, claim->start, claim->count),
+                                      model_rank(prover->model)));
+    return (Instance){claim,
+                      own.items[0],
+                      own.items[1],
+                      own.items[2],
+                      own.items[3],
+                      term_substitute_all(terms, renaming, claim->source),
+                      term_substitute_all(terms, renaming, loop_counters(terms, claim->at.loop, 0))};
+}
+
+// A total is read between other barriers than any take, so the order of the program is the order in time.
+static const Term *comes_before(Prover *prover, const Instance *a, const Instance *b) {
+    Terms *terms = prover->terms;
+    const Loop *loop = common_loop(a->claim->at.loop, b->claim->at.loop);
+    const Term *before = term_constant(terms, a->claim->at.position < b->claim->at.position);
+    for (uint32_t i = loop_counters(terms, loop, 0).count; loop->depth; loop = loop->entry.loop) {
+        for (uint32_t own = 0; own < loop->counters.count; own++) {
+            i--;
+            before = term_and(terms, term_equal(terms, a->counters.items[i], b->counters.items[i]), before);
+            if (!loop->member.kind)
+                before = term_or(terms, term_less(terms, a->counters.items[i], b->counters.items[i]), before);
+        }
+    }
+    return before;
+}
+
+static TermList arguments_of(const Term *application) {
+    return (TermList){.items = application->operands, .count = application->count};
+}
+
+static const Term *relate(Prover *prover, const Instance *a, const Instance *b) {
+    Terms *terms = prover->terms;
+    const Claim *x = a->claim, *y = b->claim;
+    if (x->array != y->array || (!x->array && x != y) || (x->kind == CLAIM_TOTAL && y->kind == CLAIM_TOTAL))
+        return term_constant(terms, true);
+    const Term *a_is_below = term_at_most(terms, a->end, b->start),
+               *b_is_below = term_at_most(terms, b->end, a->start), *holds;
+    if (x->kind == CLAIM_TAKE && y->kind == CLAIM_TAKE) {
+        holds = term_or(terms, a_is_below, b_is_below);
+        if (x == y)
+            holds =
+                term_or(terms, term_all_equal(terms, arguments_of(a->start), arguments_of(b->start)), holds);
+    } else {
+        bool is_prefix = x->kind == CLAIM_PREFIX;
+        holds = term_implies(
+            terms, is_prefix ? term_less(terms, a->rank, b->rank) : comes_before(prover, a, b), a_is_below);
+        holds = term_and(
+            terms, holds,
+            term_implies(terms, is_prefix ? term_less(terms, b->rank, a->rank) : comes_before(prover, b, a),
+                         b_is_below));
+    }
+    const Term *are_rivals = term_all_equal(terms, a->source, b->source);
+    return term_implies(terms, term_and(terms, term_and(terms, a->is_made, b->is_made), are_rivals), holds);
+}
+
+const Term *claim_facts(Prover *prover, Claims first, Claims second, const Substitution *renaming) {
+    Terms *terms = prover->terms;
+    const Term *facts = term_constant(terms, true);
+    VEC(Instance) instances = {0};
+    for (uint32_t i = 0; i < first.count + second.count; i++) {
+        const Claim *claim = i < first.count ? first.items[i] : second.items[i - first.count];
+        const Substitution *own = i < first.count ? &(Substitution){.from.count = 0} : renaming;
+        if (!is_orderly(prover, claim)) continue;
+        Instance instance = instance_of(prover, claim, own);
+        if (claim->total) {
+            const Term *is_inside =
+                term_at_most(terms, instance.end, term_substitute(terms, own, claim->total));
+            is_inside =
+                term_and(terms, is_inside, term_at_most(terms, term_constant(terms, 0), instance.start));
+            facts = term_and(terms, facts, term_implies(terms, instance.is_made, is_inside));
+        }
+        VEC_EACH (other, instances) facts = term_and(terms, facts, relate(prover, other, &instance));
+        VEC_PUSH(terms->arena, instances, instance);
+    }
+    return facts;
+}

@@ -1,0 +1,25 @@
+// Runs the proofs in the order in which they hide one another.
+#include "sema/prove/prover.h"
+
+// Each check gets so many of the solver's steps, and more in a larger kernel. Five million take about a
+// second.
+enum { BASE_EFFORT = 15000000, EFFORT_FOR_A_STATEMENT = 20000, EFFORT_FOR_WITNESSES = 4000000 };
+
+void prove_kernel(const Check *check, LoopIntervals *intervals, Solver *solver, CheckOptions options) {
+    static void (*const proofs[])(Prover *) = {check_bounds, check_races, check_unwritten_reads,
+                                               drop_needless_checks};
+    Model *model = model_new(check, intervals);
+    Prover prover = {.model = model,
+                     .terms = model->terms,
+                     .trace = trace_run(model, NULL),
+                     .solver = solver,
+                     .diagnostics = check->diagnostics,
+                     .options = options};
+    uint32_t errors = check->diagnostics->error_count;
+    for (size_t i = 0; i < COUNT_OF(proofs) && check->diagnostics->error_count == errors; i++) {
+        prover.effort = BASE_EFFORT + (int64_t)EFFORT_FOR_A_STATEMENT * prover.trace->steps;
+        prover.witness_effort = EFFORT_FOR_WITNESSES;
+        prover.replay_steps = 0;
+        proofs[i](&prover);
+    }
+}

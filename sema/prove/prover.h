@@ -1,0 +1,133 @@
+// What the files that pose the prover's questions share.
+#ifndef SEMA_PROVE_PROVER_H
+#define SEMA_PROVE_PROVER_H
+
+#include "sema/prove/prove.h"
+#include "sema/prove/trace.h"
+
+typedef struct {
+    Model *model;
+    Terms *terms;
+    const Trace *trace;
+    Solver *solver;
+    Diagnostics *diagnostics;
+    CheckOptions options;
+    Map verdicts;   // by formula
+    int64_t effort; // what is left for the current check, in the solver's steps
+    int64_t witness_effort;
+    uint32_t replay_steps;
+} Prover;
+
+// query.c
+// Asks the solver, and leaves it with a model if there is one.
+Verdict solve(Prover *prover, const Term *formula);
+// Whether the formula has no solution. Remembers its answers.
+bool refutes(Prover *prover, const Term *formula);
+// Why the formula was not refuted, if that is for want of effort.
+bool was_too_hard(Prover *prover, const Term *formula);
+// That a thread is at the point, in a launch that the launcher allows.
+const Term *is_at(Prover *prover, const Point *point);
+// What the checks passed before the point say about the indices or the goal.
+const Term *facts_about(Prover *prover, const Point *point, TermList indices, const Term *goal);
+const Term *twin_of(Terms *terms, const Term *variable);
+// Adds a renaming to its twin for each of the terms that is a variable.
+void rename_to_twins(Terms *terms, Substitution *renaming, TermList variables);
+TermList axes_of(const Term *const *ids);
+// The value, among these terms, that most likely stands in the way of a proof; or null.
+const Unknown *find_obstacle(Prover *prover, TermList suspects);
+const char *describe_obstacle(Arena *arena, const Unknown *obstacle);
+
+// claims.c
+typedef VEC(const Claim *) Claims;
+
+// The claims made before the point on which the indices or the formula depend.
+Claims claims_in(Prover *prover, const Point *point, TermList indices, const Term *formula);
+// What is known of two threads' claims. `renaming` turns terms into the second thread's.
+const Term *claim_facts(Prover *prover, Claims first, Claims second, const Substitution *renaming);
+
+// order.c
+// Two accesses, `a` no later in the text than `b`, made by two threads in one of the ways that they can be.
+typedef struct {
+    const Access *a, *b;
+    bool in_one_block;
+    uint32_t equal_depth;  // they are in the same iterations of the loops down to this depth,
+    const Loop *differing; // and in different ones of this loop, unless it is null
+    Substitution renaming; // from the first thread's variables to the second's
+} Meeting;
+
+// Whether the loop holds a barrier that two threads, of one block or of different ones, could share.
+bool has_barrier(const Loop *loop, bool in_one_block);
+// Whether barriers that are plainly passed separate the accesses.
+bool plainly_separated(const Meeting *meeting);
+Neighbours neighbours_of(const Point *point, bool in_one_block);
+// The same for two accesses in this order: in one iteration, or in an earlier and a later one of a loop.
+bool has_barrier_between(const Access *first, const Access *second, const Loop *loop, bool in_one_block);
+// A condition under which a barrier of a group that holds both threads lies between the accesses.
+const Term *separated(Prover *prover, const Meeting *meeting);
+const Term *iterations_differ(Prover *prover, const Meeting *meeting);
+
+// enumerate.c: trying every thread and iteration, where there are few.
+typedef void PointVisitor(void *context, int rank);
+
+// Calls `visit` with each thread, and each value of the iteration variables in `subjects`, assigned.
+// Returns false, having done nothing, if there are too many.
+bool for_each_point(Prover *prover, TermList subjects, PointVisitor *visit, void *context);
+// Whether no two threads of a block can meet at one element, as far as trying them shows.
+bool never_meet(Prover *prover, const Meeting *meeting);
+
+// invert.c. Guesses values for the variables that make the equations zero; `defaults` is for those left free.
+Substitution solve_equations(Terms *terms, TermList equations, const Substitution *defaults);
+
+// witness.c
+typedef struct {
+    Substitution values; // of the launch, both threads' ids, and inputs
+    const Trace *traces[2];
+} Witness;
+
+// Says whether the replay shows the fault.
+typedef bool WitnessTest(Prover *prover, Witness *witness, void *context);
+
+// Finds small values that satisfy the formula and pass the test. With a renaming there are two threads.
+bool find_witness(Prover *prover, const Term *formula, const Substitution *renaming, WitnessTest *test,
+                  void *context, Witness *witness);
+// Runs the witness's first thread, or the one whose ids `renaming` gives. Returns null if that cannot be
+// done.
+const Trace *replay(Prover *prover, const Substitution *values, const Substitution *renaming);
+// That split loops around the point give out their indices as the emitter has them do.
+const Term *is_as_scheduled(Terms *terms, const Point *point);
+// Whether a replay surely gets to the point.
+bool is_sure(const Point *point);
+bool is_same_site(const Point *a, const Point *b);
+
+// describe.c
+const char *describe_number(Arena *arena, Wide value);
+const char *describe_thread(Prover *prover, const Witness *witness, const Substitution *renaming);
+const char *describe_element(Prover *prover, const Access *access);
+// Adds notes with the parameters, grid, loop values and data. `second` may be null.
+void note_witness(Prover *prover, Diagnostic *diagnostic, const Witness *witness, const Point *first,
+                  const Point *second);
+
+// bounds.c, race.c, uninit.c
+void check_bounds(Prover *prover);
+void drop_needless_checks(Prover *prover);
+void check_races(Prover *prover);
+// Whether threads of different blocks may reach one element by these two accesses.
+bool may_span_blocks(Prover *prover, const Meeting *meeting);
+void check_unwritten_reads(Prover *prover);
+// Whether it gives an element a value without reading one.
+bool is_filling(const Access *access);
+
+// uninit_report.c
+void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt);
+
+// race_report.c. Returns false, with nothing reported, if there is no witness and `needs_witness` is set.
+bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bool needs_witness);
+
+// cover.c: conditions under which an earlier write has given the element of a read its value.
+// Unless it `tries_all`, only the likeliest writer is tried.
+const Term *is_written_by(Prover *prover, const Access *read, const Access *write, bool tries_all);
+// If the read lies below a counter's total or a sum's, and is unwritten, some claim has been left unfilled.
+const Term *gap_facts(Prover *prover, const Access *read, const Term *goal);
+bool needs_barrier(const Access *read, const Access *write);
+
+#endif

@@ -1,0 +1,110 @@
+// The symbolic executor that makes a trace. This header is what its files share.
+#ifndef SEMA_PROVE_RUN_H
+#define SEMA_PROVE_RUN_H
+
+#include "sema/prove/trace.h"
+
+typedef struct {
+    const Term *guard;  // false where nothing gets to
+    const Trie *locals; // by variable: the term in a thread's scalar
+    const Term *result; // of a function that has returned
+} State;
+
+// A place: indices on the root's first axes, and where the view starts along the next.
+typedef struct {
+    const IrVar *root;
+    TermList indices;
+    const Term *start;
+} View;
+
+typedef struct {
+    State *after_loop, *next_iteration, *after_function;
+    const Type *result;
+} Targets;
+
+// Loads of an array give the same values until something happens that could change them.
+typedef struct {
+    Array *array;
+    Unknown *contents;
+    uint32_t epoch;
+} Memory;
+
+typedef struct {
+    Model *model;
+    Terms *terms;
+    Trace *trace;
+    const Substitution *replayed;
+    const Term **values; // by variable
+    View *views;         // by variable
+    Memory *memory;      // by root
+    uint32_t epoch;
+    State state;
+    Point here;
+    Targets targets;
+    bool is_quiet; // the expression is only being looked at, not run
+} Run;
+
+// run.c
+void run_block(Run *run, const IrBlock *block);
+const Term *run_call(Run *run, const IrExpr *call);
+bool run_is_live(const Run *run);
+State no_state(Run *run);
+State join_states(Run *run, State a, State b);
+// Ends the current path at `target`.
+void jump_to(Run *run, State *target);
+void set_local(Run *run, const IrVar *root, const Term *value);
+bool is_tracked(const IrVar *root);
+Point next_point(Run *run, Span span);
+void learn(Run *run, const Term *holds, bool is_stated);
+void pass_barrier(Run *run, Group group, Span span);
+
+// value.c
+const Term *value_of(Run *run, const IrExpr *expr);
+// In a replay, puts in what is known of the ids, parameters and inputs.
+const Term *known(Run *run, const Term *term);
+// The unknown that all runs share under this key.
+Unknown *shared_unknown(Run *run, const void *key, size_t size, Role role, Interval range, const char *name,
+                        Span span);
+// Applies an unknown to the current iterations, and to those bits of the thread's position.
+const Term *apply_here(Run *run, Unknown *unknown, Spread spread, TermList further);
+// A value that is not followed. Threads that agree in `spread` agree on it, in the same iteration.
+const Term *opaque(Run *run, Interval range, Spread spread, const char *name, Span span);
+// The form that values of the type have: for a bool, a condition.
+const Term *as_type(Run *run, const Term *value, const Type *type);
+
+// operation.c. Returns the result, and sets `is_defined` to when the operation does not fault.
+const Term *apply_operation(Run *run, const IrExpr *expr, const Term *const *operands,
+                            const Term **is_defined);
+const Term *term_of_constant(Terms *terms, const Type *type, Constant constant);
+
+// memory.c
+View view_of(Run *run, const IrExpr *place);
+const Term *load(Run *run, const IrExpr *expr);
+void run_assignment(Run *run, const IrStmt *stmt);
+void declare_array(Run *run, const IrVar *root, const Term *filler, Span span);
+const Term *run_intrinsic(Run *run, const IrExpr *expr);
+const Term *read_total(Run *run, const IrExpr *counter_load);
+
+// loop.c
+void run_loop(Run *run, const IrStmt *stmt);
+// Starts a loop with one counter for each of the lengths, and makes it the current one.
+Loop *open_loop(Run *run, TermList lengths, Span span);
+void close_loop(Run *run, Loop *loop);
+
+// carried.c: the variables that a loop changes.
+typedef struct {
+    const IrVar *root;
+    const IrExpr *update; // what it is assigned, if that happens exactly once in each iteration
+} Carried;
+
+typedef struct {
+    VEC(Carried) carried;
+    IrVars defined; // inside the loop
+    bool breaks, returns, shifts_by_counter;
+} LoopScan;
+
+const LoopScan *scan_loop(Run *run, const IrStmt *loop);
+// The variable's value after that many more iterations, or null if there is no formula for it.
+const Term *value_after(Run *run, const LoopScan *scan, Carried carried, const Term *iterations);
+
+#endif

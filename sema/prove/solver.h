@@ -1,0 +1,27 @@
+// Decides formulas with Z3, in linear integer arithmetic alone. What is not linear becomes an unknown with
+// true lemmas about it, so "unsatisfiable" can be trusted, while a model may be false.
+#ifndef SEMA_PROVE_SOLVER_H
+#define SEMA_PROVE_SOLVER_H
+
+#include "sema/prove/term.h"
+
+typedef enum { VERDICT_UNSATISFIABLE, VERDICT_SATISFIABLE, VERDICT_UNKNOWN } Verdict;
+
+typedef struct Solver Solver;
+
+// Starting Z3 is left until it is first needed.
+Solver *solver_new(Arena *arena);
+void solver_close(Solver *solver);
+// Whether all the formulas can hold together. Effort is counted in Z3's steps, not in time, so verdicts
+// repeat.
+Verdict solver_check(Solver *solver, TermList formulas, uint32_t *steps);
+// A term's value in the model of the last check, which was satisfiable and held the term.
+Wide solver_value(Solver *solver, const Term *term);
+
+// lemmas.c: the formula, followed by what is true of the operations in it. Most proofs need only a few
+// lemmas, and are slowed by the rest; `has_more` says whether being thorough would add any.
+TermList with_lemmas(Terms *terms, const Term *formula, bool is_thorough, bool *has_more);
+// products.c: adds lemmas about the products among `parts`, and returns whether there are any.
+bool add_product_lemmas(Terms *terms, TermList parts, bool is_thorough, TermList *lemmas);
+
+#endif

@@ -1,0 +1,152 @@
+// What one thread does, as terms over its ids, the launch and its loops' iterations. Any thread's run is
+// this trace with values put in.
+#ifndef SEMA_PROVE_TRACE_H
+#define SEMA_PROVE_TRACE_H
+
+#include "sema/check/check.h"
+#include "sema/ir/intervals.h"
+#include "sema/prove/term.h"
+
+typedef struct Loop Loop;
+
+// Something that holds for all later code, because a check of it has been passed.
+typedef struct Fact {
+    const Term *holds;
+    bool is_stated; // by `assert`, so the author thinks that it matters
+    const struct Fact *earlier;
+} Fact;
+
+// A loop variable's value, for a witness's message.
+typedef struct LoopValue {
+    const char *name;
+    const Term *value;
+    const struct LoopValue *outer;
+} LoopValue;
+
+typedef struct {
+    uint32_t position; // in the order of one pass through everything
+    Loop *loop;        // the innermost, or the kernel itself
+    const Term *guard; // when it is reached, given that its iteration of `loop` begins
+    const Fact *facts;
+    const IrStmt *stmt;
+    const CallPath *path;
+    Span span;
+    const LoopValue *loop_values;
+} Point;
+
+// It spans from position `first` to its own, because a loop's barrier stands again after the loop, for its
+// first iteration.
+typedef struct {
+    Point at;
+    uint32_t first;
+    Group group;
+} Barrier;
+
+// A loop that is not unrolled. A kernel is the loop around everything, of one iteration.
+struct Loop {
+    Point entry; // its `loop` is null for the kernel
+    uint32_t depth, last;
+    Group group, member;      // of a split loop; otherwise of no kind
+    TermList counters;        // iteration variables; only a split loop can have several
+    const Term *in_range;     // the counters lie within the loop's bounds
+    const Term *is_alive;     // no earlier iteration has left the loop
+    const Term *continues;    // this iteration reaches its end
+    const Term *is_owned;     // a split loop gives this thread these counters, by whatever schedule
+    const Term *is_scheduled; // it does so by the schedule that the emitter uses
+    VEC(Barrier) barriers;
+    GroupKind largest_barrier; // in it or in the loops inside
+};
+
+// One run of a shared array's declaration, or a buffer.
+typedef struct {
+    Point at;
+    const IrVar *root;
+    const Term *filler; // null if it starts unwritten
+    uint32_t run;       // how many runs of this declaration came before
+    VEC(struct Access *) accesses;
+} Array;
+
+// The positions of the nearest barriers that whoever makes an access passes before and after it.
+typedef struct {
+    uint32_t before, after;
+} Neighbours;
+
+typedef struct Access {
+    Point at;
+    Array *array;
+    TermList indices;
+    const Term *in_bounds;
+    bool reads, writes, is_atomic, is_unsafe;
+    Scope scope;
+    // Filled in by the check for races.
+    Neighbours neighbours[2]; // of the grid, and of the block
+    uint32_t shape;           // the same for accesses with the same guard and indices
+} Access;
+
+typedef struct {
+    Point at;
+    IrExpr *check;
+    const Term *holds;
+    const Term *index, *extent; // for an index or a range's end
+} Obligation;
+
+typedef enum { CLAIM_TAKE, CLAIM_TOTAL, CLAIM_PREFIX } ClaimKind;
+
+// A range of numbers, `start` up to `start + count`, that belongs to one thread or group alone: a take from a
+// counter, or a thread's share of a prefix sum. A counter's total is a take of nothing.
+typedef struct {
+    Point at;
+    ClaimKind kind;
+    const Term *start, *count;
+    const Term *total;  // of a prefix sum
+    const Array *array; // of a counter
+    TermList source;    // equal for claims on the same counter, or in the same sum
+    Group group;        // of a prefix sum
+} Claim;
+
+// What every run of a kernel has in common.
+typedef struct {
+    const Check *check;
+    Terms *terms;
+    LoopIntervals *intervals;
+    const unsigned char *writes;
+    const Term *thread[3], *block[3], *grid[3];
+    TermList parameters; // by parameter; null for a buffer
+    Map names;           // unknowns that all runs share, by what they stand for
+    Map loop_scans;
+} Model;
+
+typedef struct {
+    const Term *launch; // what the launcher and the hardware guarantee
+    const Term *sizes;  // more of that, which bears only on overflow: no array is too large
+    Loop *kernel;
+    VEC(Access *) accesses;
+    VEC(Obligation) obligations;
+    VEC(Claim) claims;
+    bool is_cut_short; // a replay ran out of steps
+    uint32_t steps, unrolled_steps;
+} Trace;
+
+Model *model_new(const Check *check, LoopIntervals *intervals);
+bool model_has_several_blocks(const Model *model);
+const Term *model_rank(const Model *model);
+// The bits of the thread's position, as terms: equal in two threads exactly when those bits are.
+TermList model_position(const Model *model, Spread bits);
+// Equal in two threads exactly when they are in the same group.
+TermList model_group(const Model *model, Group group);
+
+// Whether the term plainly has one value in all of a group.
+bool is_uniform_in(const Model *model, const Term *term, Group group);
+
+// With `values` for the ids, parameters and inputs, this is a replay of one thread: loops are unrolled, and
+// terms are constants wherever they do not depend on other threads.
+Trace *trace_run(Model *model, const Substitution *values);
+
+// When a thread is at a point: its guard, and all that the loops around it need.
+const Term *point_reached(Terms *terms, const Point *point, bool counts_ownership);
+bool loop_encloses(const Loop *outer, const Loop *inner);
+const Loop *common_loop(const Loop *a, const Loop *b);
+// The iteration variables of the loops around `loop` and of itself, outermost first, from below `depth`.
+TermList loop_counters(Terms *terms, const Loop *loop, uint32_t depth);
+
+#endif

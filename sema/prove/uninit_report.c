@@ -1,0 +1,121 @@
+// The message for a read of unwritten shared memory. A witness needs a replay of the whole block.
+#include "sema/prove/prover.h"
+
+typedef struct {
+    const Access *read, *replayed;
+} Unwritten;
+
+// How many block barriers surely come before the point.
+static uint32_t sure_barriers_before(const Trace *trace, const Point *point, bool *is_exact) {
+    uint32_t count = 0;
+    *is_exact = true;
+    VEC_EACH (barrier, trace->kernel->barriers) {
+        if (barrier->first > point->position) break;
+        if (barrier->group.kind < GROUP_BLOCK) continue;
+        bool is_passed = is_sure(&barrier->at) && barrier->first == barrier->at.position;
+        count += is_passed;
+        *is_exact &= is_passed;
+    }
+    return count;
+}
+
+static bool may_write_first(Prover *prover, const Trace *trace, const Access *read, uint32_t barriers,
+                            bool is_reader) {
+    VEC_EACH (each, trace->accesses) {
+        const Access *write = *each;
+        bool is_exact;
+        if (is_reader && write->at.position >= read->at.position) break;
+        if (!write->writes || (write->reads && !write->is_unsafe) || write->array->root != read->array->root)
+            continue;
+        if (write->array->run != read->array->run && is_sure(&write->array->at)) continue;
+        if (!term_is(term_all_equal(prover->terms, write->indices, read->indices), false) &&
+            sure_barriers_before(trace, &write->at, &is_exact) <= barriers)
+            return true;
+    }
+    return trace->is_cut_short;
+}
+
+// The reads by the witness's thread that no thread of its block has written for; the first is kept.
+static bool shows_unwritten(Prover *prover, Witness *witness, void *context) {
+    enum { MOST_READS = 64 };
+    Unwritten *unwritten = context;
+    Terms *terms = prover->terms;
+    const Trace *own = witness->traces[0];
+    const Access *suspects[MOST_READS];
+    uint32_t barriers[MOST_READS], count = 0;
+    VEC_EACH (each, own->accesses) {
+        const Access *read = *each;
+        bool is_exact = read->reads && is_same_site(&read->at, &unwritten->read->at) && is_sure(&read->at) &&
+                        count < MOST_READS;
+        VEC_EACH (index, read->indices) is_exact &= term_is_constant(*index);
+        if (is_exact) barriers[count] = sure_barriers_before(own, &read->at, &is_exact);
+        if (is_exact && !may_write_first(prover, own, read, barriers[count], true)) suspects[count++] = read;
+    }
+    const IrKernel *kernel = prover->model->check->kernel;
+    const Term *reader = term_substitute(terms, &witness->values, model_rank(prover->model));
+    for (int rank = 0; rank < kernel_block_size(kernel) && count; rank++) {
+        Substitution ids = {0};
+        for (int axis = 0, rest = rank; axis < 3; rest /= kernel->block_dim[axis++])
+            if (kernel->block_dim[axis] > 1)
+                substitution_add(terms, &ids, prover->model->thread[axis],
+                                 term_constant(terms, rest % kernel->block_dim[axis]));
+        const Trace *other = term_is(reader, rank) ? own : replay(prover, &witness->values, &ids);
+        if (!other) return false;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (other != own && may_write_first(prover, other, suspects[i], barriers[i], false)) continue;
+            suspects[kept] = suspects[i];
+            barriers[kept++] = barriers[i];
+        }
+        count = kept;
+    }
+    unwritten->replayed = count ? suspects[0] : NULL;
+    return count;
+}
+
+static void note_obstacle(Prover *prover, Diagnostic *error, const Access *read, const Term *doubt) {
+    const Access *nearest = NULL;
+    VEC_EACH (write, read->array->accesses)
+        if (is_filling(*write) && (!nearest || (*write)->at.position < read->at.position)) nearest = *write;
+    const Unknown *obstacle = find_obstacle(prover, read->indices);
+    if (nearest && !obstacle) obstacle = find_obstacle(prover, nearest->indices);
+    if (nearest && !obstacle)
+        obstacle = find_obstacle(prover, TERM_LIST(point_reached(prover->terms, &nearest->at, false)));
+    if (!nearest)
+        diagnostic_note(error, (Span){0}, "nothing writes `%s`%s", read->array->root->name,
+                        read->is_atomic ? ", and an atomic update reads too" : "");
+    if (nearest)
+        diagnostic_note(error, nearest->at.span, "this write may not cover it, or may not come first");
+    if (was_too_hard(prover, doubt)) {
+        diagnostic_note(error, (Span){0},
+                        "the arithmetic in these indices takes more effort than the prover may spend");
+    } else if (nearest && obstacle) {
+        diagnostic_note(error, obstacle->span, "that depends on %s",
+                        describe_obstacle(error->arena, obstacle));
+    }
+}
+
+void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt) {
+    const IrVar *root = read->array->root;
+    Unwritten unwritten = {.read = read};
+    Witness witness;
+    const Term *as_scheduled = term_and(prover->terms, doubt, is_as_scheduled(prover->terms, &read->at));
+    bool is_certain = !was_too_hard(prover, doubt) &&
+                      find_witness(prover, as_scheduled, NULL, shows_unwritten, &unwritten, &witness);
+    Diagnostic *error =
+        diagnostic_error(prover->diagnostics, CODE_UNINIT, read->at.span,
+                         is_certain ? "this reads `%s` where it has not been written"
+                                    : "cannot prove that `%s` has been written where this reads it",
+                         root->name);
+    note_call_path(error, read->at.path);
+    if (is_certain) {
+        diagnostic_note(error, (Span){0}, "for example, %s reads `%s`",
+                        describe_thread(prover, &witness, NULL),
+                        describe_element(prover, unwritten.replayed));
+        note_witness(prover, error, &witness, &unwritten.replayed->at, NULL);
+    } else {
+        note_obstacle(prover, error, read, doubt);
+    }
+    diagnostic_help_at(error, root->span,
+                       "write every element that is read, or fill it by adding `= 0` to its declaration");
+}
