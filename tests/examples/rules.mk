@@ -1,8 +1,13 @@
 # The examples: against their references, and through nvcc with warnings as errors.
-EXAMPLES := $(sort $(wildcard examples/*.gk))
-EXAMPLE_PROBLEMS := $(EXAMPLES) tests/examples/problems.c
-
+FIRST_EXAMPLES := $(sort $(wildcard examples/*.gk))
+EXAMPLE_PROBLEMS := $(FIRST_EXAMPLES) tests/examples/problems.c
 $(call gk_program,examples,emulator gpu sanitize,$(EXAMPLE_PROBLEMS) tests/examples/main.c)
+
+# Each of the others, examples/GROUP/NAME.gk, has a program of its own in tests/examples/GROUP/NAME.c.
+GALLERY := $(sort $(basename $(wildcard $(addprefix examples/,primitives/*.gk science/*.gk transformer/*.gk))))
+$(foreach name,$(GALLERY),$(call gk_program,gallery/$(notdir $(name)),emulator gpu sanitize,$(name).gk tests/$(name).c))
+
+EXAMPLES := $(FIRST_EXAMPLES) $(GALLERY:%=%.gk)
 
 CHECKS += check-examples-nvcc
 .PHONY: check-examples-nvcc

@@ -49,6 +49,12 @@ void *host_zeros(size_t bytes);
 void *host_copy(const void *device, size_t bytes);
 void *device_filled(int byte, size_t bytes);
 void *device_copy(const void *host, size_t bytes);
+// The same, for `count` elements of a type. Every byte of a new device array is 0xff: NaN, or -1.
+#define HOST_ARRAY(count, type) ((type *)host_zeros((count) * sizeof(type)))
+#define DEVICE_ARRAY(count, type) ((type *)device_filled(0xff, (count) * sizeof(type)))
+#define DEVICE_ZEROS(count, type) ((type *)device_filled(0, (count) * sizeof(type)))
+#define TO_DEVICE(array, count) device_copy(array, (count) * sizeof *(array))
+#define TO_HOST(array, count) host_copy(array, (count) * sizeof *(array))
 void release_buffers(void);
 // Ends the program, with the runtime's message, unless the status is GK_OK.
 void require_ok(gk_status status);
