@@ -1,8 +1,6 @@
 // `out-of-bounds`, and the removal of the run-time checks that cannot fail.
 #include "sema/prove/prover.h"
 
-enum { MOST_WARNINGS = 20 };
-
 static const Term *with_facts(Prover *prover, const Obligation *obligation, const Term *formula) {
     Terms *terms = prover->terms;
     formula = term_and(terms, formula, facts_about(prover, &obligation->at, (TermList){0}, formula));
@@ -58,7 +56,7 @@ static bool always_overruns(Prover *prover, const Obligation *obligation, const 
                                     term_not(terms, term_substitute(terms, &values, overruns))));
 }
 
-static bool report_overrun(Prover *prover, const Obligation *obligation) {
+static bool report_overrun(Prover *prover, const Obligation *obligation, bool may_warn) {
     Terms *terms = prover->terms;
     const Term *formula = term_and(terms, fails(prover, obligation), is_as_scheduled(terms, &obligation->at));
     Overrun overrun = {.obligation = obligation};
@@ -71,6 +69,7 @@ static bool report_overrun(Prover *prover, const Obligation *obligation) {
         if ((*input)->roles & ROLE_INPUT) return false;
     const IrExpr *check = obligation->check;
     bool is_error = term_is_constant(obligation->extent) && always_overruns(prover, obligation, &witness);
+    if (!is_error && !may_warn) return false;
     const char *what = check->check == CHECK_INDEX ? "index" : "range";
     Diagnostic *report =
         is_error
@@ -91,22 +90,18 @@ static bool report_overrun(Prover *prover, const Obligation *obligation) {
     return true;
 }
 
-// A thread stops at its first overrun, so a later one is reported only if a thread gets that far.
+// One missing guard or `requires` is one mistake, so an array draws one warning. A thread stops at its first
+// overrun, so a later one is reported only if a thread gets that far.
 void check_bounds(Prover *prover) {
-    Map reported = {0};
-    int warnings = 0;
+    Map reported = {0}; // by the array's name
+    bool wants_warnings = diagnostics_want_warning(prover->diagnostics, CODE_OUT_OF_BOUNDS);
     VEC_EACH (obligation, prover->trace->obligations) {
-        bool may_be_error = obligation->extent && term_is_constant(obligation->extent);
-        if (!obligation->index ||
-            (!may_be_error && (!diagnostics_want_warning(prover->diagnostics, CODE_OUT_OF_BOUNDS) ||
-                               warnings >= MOST_WARNINGS)))
-            continue;
-        void **is_reported =
-            map_slot(prover->terms->arena, &reported, &obligation->check, sizeof obligation->check);
-        if (*is_reported || refutes(prover, fails(prover, obligation)) || !report_overrun(prover, obligation))
-            continue;
-        *is_reported = prover;
-        warnings++;
+        if (!obligation->index) continue;
+        void **is_reported = map_string_slot(prover->terms->arena, &reported, obligation->check->text);
+        bool may_warn = wants_warnings && !*is_reported;
+        if ((may_warn || term_is_constant(obligation->extent)) &&
+            !refutes(prover, fails(prover, obligation)) && report_overrun(prover, obligation, may_warn))
+            *is_reported = prover;
     }
 }
 

@@ -15,3 +15,6 @@ SCALAR_CASES := $(call in_run,scalars/cases.c scalars/reference.c)
 $(call gk_generate,tests/run/scalars/matrix.gk,tests/run/scalars/generate.c $(SCALAR_CASES))
 $(call gk_generate,tests/run/scalars/launchers.h,tests/run/scalars/generate.c $(SCALAR_CASES),launchers)
 $(call gk_program,run/scalars,emulator gpu,$(call in_run,scalars/matrix.gk scalars/launchers.h scalars/main.c) $(SCALAR_CASES))
+
+# These kernels trust their hosts for the buffers' sizes, or overrun on purpose.
+$(GENERATED)/tests/run/%: GPUCFLAGS += -Wno-out-of-bounds

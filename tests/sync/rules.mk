@@ -24,6 +24,9 @@ $(call sync_program,progress,emulator gpu,progress.gk progress.c)
 $(call sync_program,litmus,emulator gpu,litmus.gk litmus.c)
 $(call gk_program,sync/faults,emulator gpu,tests/sync/faults.gk tests/sync/faults.c)
 
+# These overrun on purpose, or trust their host.
+$(foreach name,faults litmus progress,$(GENERATED)/tests/sync/$(name).%): GPUCFLAGS += -Wno-out-of-bounds
+
 PTX_CHECKS := $(addprefix check-ptx-,60 75 80 90 100 120 forced)
 CHECKS += check-ptx
 .PHONY: check-ptx $(PTX_CHECKS)
