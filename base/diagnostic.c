@@ -2,6 +2,7 @@
 #include "base/diagnostic.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void add(Diagnostics *diagnostics, Diagnostic *diagnostic) {
     Span span = diagnostic->span;
@@ -98,6 +99,8 @@ const char *diagnostic_code_name(DiagnosticCode code) {
 
 static int compare_places(const void *left, const void *right) {
     const Diagnostic *a = *(Diagnostic *const *)left, *b = *(Diagnostic *const *)right;
+    int by_file = a->span.source && b->span.source ? strcmp(a->span.source->path, b->span.source->path) : 0;
+    if (by_file) return by_file;
     if (a->span.start != b->span.start) return a->span.start < b->span.start ? -1 : 1;
     return a->sequence < b->sequence ? -1 : a->sequence > b->sequence;
 }

@@ -14,6 +14,7 @@
     X(LAUNCH, "launch")                                                                                      \
     X(UNSAFE, "unsafe")                                                                                      \
     X(LIMIT, "limit")                                                                                        \
+    X(IMPORT, "import")                                                                                      \
     X(UNSUPPORTED, "unsupported")                                                                            \
     X(DIVERGENT_SYNC, "divergent-sync")                                                                      \
     X(ATOMIC_ALIAS, "atomic-alias")                                                                          \

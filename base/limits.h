@@ -4,11 +4,13 @@
 
 enum {
     LIMIT_SOURCE_BYTES = 32 << 20,
-    LIMIT_SYNTAX_ERRORS = 100,    // past these, the rest of a file is not read
+    LIMIT_SYNTAX_ERRORS = 100, // past these, the rest of a file is not read
+    LIMIT_IMPORTED_FILES = 1000,
     LIMIT_NESTING = 1000,         // the depth of a syntax tree, and of trees reached through calls
     LIMIT_RANK = 32,              // axes of an array, and counters of a loop
     LIMIT_KERNEL_NODES = 500000,  // expressions and statements of a kernel, with a copy for each call
     LIMIT_COPIED_NODES = 3000000, // the part of them that calls bring in, over a whole file
+    LIMIT_PRINTED_SCALARS = 32,   // in one `print`, as in CUDA
     LIMIT_BLOCK_THREADS = 1024,
     LIMIT_LOCAL_BYTES = 256 << 10,  // a thread's arrays
     LIMIT_SHARED_BYTES = 227 << 10, // a block's fixed arrays: the most that any GPU has

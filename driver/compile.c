@@ -5,14 +5,19 @@
 #include "sema/ir/intervals.h"
 
 IrProgram *compile_check(Arena *arena, const Source *source, CheckOptions options, Diagnostics *diagnostics) {
-    AstFile *file = parse_file(arena, source, diagnostics);
-    IrProgram *program = NULL;
-    if (file) {
-        resolve_names(arena, file, diagnostics);
-        program = lower_program(arena, file, diagnostics);
-        check_kernels(program->kernels.items, program->kernels.count, options, diagnostics);
-        warn_of_unused_names(file, diagnostics);
-    }
+    return compile_source(arena, source, &(Inputs){0}, options, diagnostics);
+}
+
+IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
+                          Diagnostics *diagnostics) {
+    inputs->imported = (Sources){0};
+    AstFile *file = load_files(arena, source, inputs->folders, &inputs->imported, diagnostics);
+    if (file) apply_definitions(arena, file->program, inputs->definitions, diagnostics);
+    if (!file || diagnostics->error_count) return NULL;
+    resolve_names(arena, file, diagnostics);
+    IrProgram *program = lower_program(arena, file, diagnostics);
+    check_kernels(program->kernels.items, program->kernels.count, options, diagnostics);
+    warn_of_unused_names(file, diagnostics);
     return diagnostics->error_count ? NULL : program;
 }
 

@@ -2,11 +2,20 @@
 #ifndef DRIVER_COMPILE_H
 #define DRIVER_COMPILE_H
 
+#include "driver/imports.h"
 #include "sema/sema.h"
 
 #include <stdio.h>
 
+typedef struct {
+    Strings folders;     // -I
+    Strings definitions; // -D, as NAME=VALUE
+    Sources imported;    // filled in: the other files that were read, also if the program is rejected
+} Inputs;
+
 // Parses, types and checks a file. Returns null if it is rejected.
+IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
+                          Diagnostics *diagnostics);
 IrProgram *compile_check(Arena *arena, const Source *source, CheckOptions options, Diagnostics *diagnostics);
 // Readies a checked program for printing. Writes the IR after each pass to `dump`, unless that is null.
 void compile_prepare(IrProgram *program, FILE *dump);

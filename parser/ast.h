@@ -9,6 +9,7 @@ typedef struct AstType AstType;
 typedef struct AstStmt AstStmt;
 typedef struct AstDecl AstDecl;
 typedef struct AstItem AstItem;
+typedef struct AstFile AstFile;
 
 typedef VEC(AstExpr *) AstExprs;
 typedef VEC(AstType *) AstTypes;
@@ -154,14 +155,20 @@ struct AstItem {
     AstStmt *body;
     AstReference generic; // ITEM_INSTANCE: the kernel, with its args
     AstExprs args;
+    uint32_t file;       // the number of the file that it is in; for ITEM_IMPORT, of the one that it names
     AstDecls extents;    // sema: the DECL_EXTENTs, in the order in which their names first occur
     uint32_t slot_count; // sema
 };
 
-typedef struct {
+typedef VEC(AstFile *) AstFiles;
+
+struct AstFile {
     const Source *source;
     VEC(AstItem *) items;
-} AstFile;
+    // The program's files by number, each after those that it imports, and this one last. Until imports have
+    // been loaded it is alone.
+    AstFiles program;
+};
 
 // Returns null if the text has errors.
 AstFile *parse_file(Arena *arena, const Source *source, Diagnostics *diagnostics);

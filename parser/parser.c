@@ -117,6 +117,7 @@ AstFile *parse_file(Arena *arena, const Source *source, Diagnostics *diagnostics
                      .file = NEW(arena, AstFile, .source = source),
                      .current.span = start,
                      .first_error = diagnostics->error_count};
+    VEC_PUSH(arena, parser.file->program, parser.file);
     grammar_parse(&parser);
     lexer_close(parser.lexer);
     return diagnostics->error_count == parser.first_error ? parser.file : NULL;

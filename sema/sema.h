@@ -6,12 +6,15 @@
 #include "sema/ir/ir.h"
 
 // Binds each name to its declaration. Unknown names are left for lowering, which skips untaken branches.
-void resolve_names(Arena *arena, AstFile *file, Diagnostics *diagnostics);
+void resolve_names(Arena *arena, AstFile *root, Diagnostics *diagnostics);
 bool is_builtin_name(const char *name);
 void warn_of_unused_names(const AstFile *file, Diagnostics *diagnostics);
 
-// Types the file and returns those kernels that have no errors, as flat IR with their launches planned.
+// Types the file and its imports, and returns those of its kernels that have no errors, as flat IR with their
+// launches planned.
 IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnostics);
+// If the kernel is an instance of a generic one, says so in each diagnostic from number `first` on.
+void note_instance(const IrKernel *kernel, Diagnostics *diagnostics, uint32_t first);
 
 // Fills in the kernel's `launch`, and reports what the launcher would need but cannot compute.
 void plan_launch(IrKernel *kernel, Diagnostics *diagnostics);

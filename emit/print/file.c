@@ -22,7 +22,9 @@ const char *print_cuda(Arena *arena, const IrProgram *program) {
         text_add(&output.functions, text_string(&printer.text));
     }
     print_banner(&out, program);
-    text_add(&out, output.atomics.length ? "#include <gpuc/kernel.h>\n\n" : "#include <gpuc/kernel.h>\n");
+    text_add(&out, "#include <gpuc/kernel.h>\n");
+    if (output.prints) text_add(&out, "#include <gpuc/print.h>\n");
+    if (output.atomics.length) text_add(&out, "\n");
     text_add(&out, text_string(&output.atomics));
     text_add(&out, text_string(&launchers));
     text_add(&out, text_string(&output.functions));

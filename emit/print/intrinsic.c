@@ -118,6 +118,24 @@ static void print_asm(Printer *printer, const IrExpr *expr) {
     text_add(&printer->text, " : \"memory\")");
 }
 
+static void print_printf(Printer *printer, const IrExpr *expr) {
+    Text *text = &printer->text;
+    printer->output->prints = true;
+    text_add(text, "printf(");
+    print_string(text, expr->text);
+    VEC_EACH (operand, expr->operands) {
+        const Type *type = (*operand)->type;
+        text_format(text, ", %s(",
+                    type == TYPE(BOOL)               ? "gk_bool_name"
+                    : type_is(type, FAMILY_FLOAT)    ? "(double)"
+                    : type_is(type, FAMILY_UNSIGNED) ? "(unsigned long long)"
+                                                     : "(long long)");
+        print_value(printer, *operand);
+        text_add(text, ")");
+    }
+    text_add(text, ")");
+}
+
 static void print_tile_collective(Printer *printer, const IrExpr *expr) {
     Text *text = &printer->text;
     Intrinsic intrinsic = expr->intrinsic == INTRINSIC_BROADCAST ? INTRINSIC_SHUFFLE : expr->intrinsic;
@@ -144,6 +162,8 @@ void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used) 
         print_atomic(printer, expr, is_result_used);
     } else if (expr->intrinsic == INTRINSIC_ASM) {
         print_asm(printer, expr);
+    } else if (expr->intrinsic == INTRINSIC_PRINT) {
+        print_printf(printer, expr);
     } else if (expr->intrinsic == INTRINSIC_FENCE) {
         text_format(text, "GK_FENCE(%s, %s)", ir_order_names[expr->order], ir_scope_names[expr->scope]);
     } else if (expr->group.kind == GROUP_TILE) {

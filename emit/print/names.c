@@ -18,7 +18,8 @@ static const char reserved_words[] =
     " static_assert static_cast switch template this thread_local throw try typedef typeid typename typeof"
     " typeof_unqual union unsigned using virtual void volatile xor xor_eq complex imaginary noreturn errno "
     "stdin"
-    " stdout stderr linux unix i386 math_errhandling threadIdx blockIdx blockDim gridDim warpSize stream gk ";
+    " stdout stderr linux unix i386 math_errhandling threadIdx blockIdx blockDim gridDim warpSize stream gk "
+    "printf L_tmpnam P_tmpdir ";
 
 typedef struct {
     bool is_taken;

@@ -13,6 +13,7 @@ typedef struct {
     Map atomic_names;   // those already defined
     Map function_names; // a function's text -> its C name
     Map function_counts;
+    bool prints;
 } Output;
 
 typedef struct {

@@ -53,6 +53,7 @@ typedef enum {
     X(FENCE,          "fence",          0, RESULT_NONE)                                                      \
     X(SM_WARP_ID,     "sm_warp_id",     0, RESULT_VARYING)                                                   \
     X(SLEEP,          "sleep",          0, RESULT_NONE)                  /* nanoseconds */                   \
+    X(PRINT,          "print",          0, RESULT_NONE)                  /* values; `text` is for printf */  \
     X(ASM,            "asm",            0, RESULT_NONE)                  /* values and places */             \
     X(ASSUME_UNIFORM, "assume_uniform", 0, RESULT_UNIFORM)               /* value */                         \
     X(SYNC_WARP,      "sync_warp",      0, RESULT_NONE)                  /* mask */                          \

@@ -17,14 +17,23 @@ Span user_span(const Lowerer *lowerer, Span span) {
     return span;
 }
 
-// ", where T is `f32`" and the like, for what the call made known at compile time.
-static const char *describe_instance(const Lowerer *lowerer, const Frame *frame) {
+static void describe_constant(Text *text, const IrExpr *value) {
+    if (type_is(value->type, FAMILY_FLOAT)) {
+        text_format(text, "%g", value->constant.real);
+    } else if (value->type == TYPE(BOOL)) {
+        text_add(text, value->constant.integer ? "true" : "false");
+    } else {
+        text_format(text, "%lld", (long long)value->constant.integer);
+    }
+}
+
+const char *describe_instance(const Lowerer *lowerer, const Frame *frame) {
     Text text = {.arena = lowerer->arena};
     VEC_EACH (generic, frame->item->generics) {
         Operand bound = frame->slots[(*generic)->slot];
         if (bound.kind == OPERAND_UNBOUND || bound.kind == OPERAND_ERROR) continue;
         text_format(&text, "%s `%s` is ", text.length ? " and" : ", where", (*generic)->name.text);
-        if (bound.kind == OPERAND_VALUE) text_format(&text, "%lld", (long long)bound.expr->constant.integer);
+        if (bound.kind == OPERAND_VALUE) describe_constant(&text, bound.expr);
         if (bound.kind == OPERAND_TYPE) text_format(&text, "`%s`", bound.type->name);
         if (bound.kind == OPERAND_GROUP) text_add(&text, describe(lowerer, bound));
     }

@@ -169,9 +169,9 @@ static void assume_requirements(Lowerer *lowerer) {
     }
 }
 
-void lower_kernel(Lowerer *lowerer, const AstItem *item) {
+void lower_kernel(Lowerer *lowerer, AstName name) {
     Unit *unit = &lowerer->unit;
-    AstName name = item->decl->name;
+    const AstItem *item = lowerer->frame->item;
     if (strcmp(name.text, "gk") == 0 || strncmp(name.text, "gk_", 3) == 0)
         report(lowerer, CODE_NAME, name.span,
                "a kernel's name cannot be `gk` or begin with `gk_`, which the runtime uses");

@@ -145,6 +145,8 @@ Diagnostic *report(Lowerer *lowerer, DiagnosticCode code, Span span, const char 
     PRINTF_LIKE(4, 5);
 // Reports a wrapper that is `how` ("read", say) plainly. Lowering goes on with its cells.
 Diagnostic *report_plain_use(Lowerer *lowerer, Operand *wrapper, const char *how);
+// ", where `T` is `f32`" and the like, for what a call made known at compile time.
+const char *describe_instance(const Lowerer *lowerer, const Frame *frame);
 Operand failure(Lowerer *lowerer);
 Operand unsupported(Lowerer *lowerer, Span span, const char *what);
 ItemState *item_state(Lowerer *lowerer, const AstItem *item);
@@ -280,6 +282,13 @@ bool lower_loop(Lowerer *lowerer, const AstStmt *stmt);
 // kernel.c
 // Binds the parameters of a kernel, or of a function that nothing calls, to new variables.
 void declare_signature(Lowerer *lowerer);
-void lower_kernel(Lowerer *lowerer, const AstItem *item);
+// Lowers the current frame's kernel, whose launcher gets that name.
+void lower_kernel(Lowerer *lowerer, AstName name);
+
+// generic.c. Makes the generic kernel's frame the current one, with the instance's arguments bound.
+bool enter_generic_kernel(Lowerer *lowerer, const AstItem *instance);
+
+// print.c
+Builtin lower_print;
 
 #endif

@@ -18,11 +18,11 @@ static const AstFile *load_prelude(Arena *arena, Diagnostics *diagnostics) {
     return file;
 }
 
-static void begin_unit(Lowerer *lowerer, const AstItem *item) {
+static void begin_unit(Lowerer *lowerer, const AstItem *item, bool is_probe) {
     IrKernel *kernel = NEW(lowerer->arena, IrKernel, .arena = lowerer->arena,
                            .function = {.name = item->decl->name.text, .span = item->decl->name.span},
                            .plain_uses = NEW(lowerer->arena, Diagnostics, .arena = lowerer->arena));
-    lowerer->unit = (Unit){.kernel = kernel, .is_probe = item->kind == ITEM_FUNCTION};
+    lowerer->unit = (Unit){.kernel = kernel, .is_probe = is_probe};
     lowerer->block = &kernel->function.body;
     lowerer->frame = NULL;
     lowerer->frame = new_frame(lowerer, item, item->span);
@@ -56,49 +56,58 @@ static bool finish_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
     return diagnostics->error_count == errors;
 }
 
+void note_instance(const IrKernel *kernel, Diagnostics *diagnostics, uint32_t first) {
+    for (uint32_t i = first; kernel->instance.source && i < diagnostics->list.count; i++)
+        diagnostic_note(diagnostics->list.items[i], kernel->instance, "in the instance `%s`%s",
+                        kernel->function.name, kernel->arguments);
+}
+
 static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
-    lower_kernel(lowerer, item);
-    if (!lowerer->unit.has_failed && finish_kernel(lowerer->unit.kernel, lowerer->diagnostics)) {
-        VEC_PUSH(lowerer->arena, program->kernels, lowerer->unit.kernel);
+    IrKernel *kernel = lowerer->unit.kernel;
+    if (item->kind == ITEM_INSTANCE && !enter_generic_kernel(lowerer, item)) return;
+    uint32_t reported = lowerer->diagnostics->list.count;
+    lower_kernel(lowerer, item->decl->name);
+    if (!lowerer->unit.has_failed && finish_kernel(kernel, lowerer->diagnostics)) {
+        VEC_PUSH(lowerer->arena, program->kernels, kernel);
     } else {
         release_plain_uses(lowerer);
     }
+    note_instance(kernel, lowerer->diagnostics, reported);
 }
 
 static void lower_item(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
-    Span name = item->decl->name.span;
     switch (item->kind) {
-    case ITEM_IMPORT: unsupported(lowerer, item->span, "`import` is"); break;
-    case ITEM_STRUCT: unsupported(lowerer, name, "structs are"); break;
+    case ITEM_STRUCT: unsupported(lowerer, item->decl->name.span, "structs are"); break;
     case ITEM_CONST: add_constant(lowerer, item, program); break;
     case ITEM_INSTANCE:
     case ITEM_KERNEL:
-        if (item->kind == ITEM_KERNEL && !item->generics.count) {
-            add_kernel(lowerer, item, program);
-        } else {
-            unsupported(lowerer, name, "generic kernels are");
-        }
+        if (!item->generics.count) add_kernel(lowerer, item, program);
         break;
+    case ITEM_IMPORT:
     case ITEM_FUNCTION: break;
     }
 }
 
+static void probe_if_unreached(Lowerer *lowerer, const AstItem *item) {
+    if ((item->kind != ITEM_FUNCTION && !item->generics.count) || item_state(lowerer, item)->is_reached)
+        return;
+    begin_unit(lowerer, item, true);
+    probe_function(lowerer, item);
+    release_plain_uses(lowerer);
+}
+
+// After a limit, later errors would only be echoes.
 IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnostics) {
     IrProgram *program = NEW(arena, IrProgram, .source = file->source);
     Lowerer lowerer = {
         .arena = arena, .diagnostics = diagnostics, .prelude = load_prelude(arena, diagnostics)};
-    // After a limit, or an import whose names are missing, later errors would only be echoes.
     VEC_EACH (item, file->items) {
-        begin_unit(&lowerer, *item);
-        lower_item(&lowerer, *item, program);
-        if (lowerer.unit.is_exhausted || (*item)->kind == ITEM_IMPORT) return program;
-    }
-    VEC_EACH (item, file->items) {
-        if ((*item)->kind != ITEM_FUNCTION || item_state(&lowerer, *item)->is_reached) continue;
-        begin_unit(&lowerer, *item);
-        probe_function(&lowerer, *item);
-        release_plain_uses(&lowerer);
         if (lowerer.unit.is_exhausted) break;
+        begin_unit(&lowerer, *item, false);
+        lower_item(&lowerer, *item, program);
     }
+    for (uint32_t i = file->program.count; i-- > 0;)
+        VEC_EACH (item, file->program.items[i]->items)
+            if (!lowerer.unit.is_exhausted) probe_if_unreached(&lowerer, *item);
     return program;
 }
