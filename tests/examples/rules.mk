@@ -7,10 +7,23 @@ $(call gk_program,examples,emulator gpu sanitize,$(EXAMPLE_PROBLEMS) tests/examp
 GALLERY := $(sort $(basename $(wildcard $(addprefix examples/,primitives/*.gk science/*.gk transformer/*.gk))))
 $(foreach name,$(GALLERY),$(call gk_program,gallery/$(notdir $(name)),emulator gpu sanitize,$(name).gk tests/$(name).c))
 
+$(call gk_program,gallery/huge,emulator gpu sanitize,examples/histogram.gk tests/examples/huge.gk tests/examples/huge.c)
+
 EXAMPLES := $(FIRST_EXAMPLES) $(GALLERY:%=%.gk)
 
-CHECKS += check-examples-nvcc
-.PHONY: check-examples-nvcc
+CHECKS += check-examples-nvcc check-examples-unsafe
+.PHONY: check-examples-nvcc check-examples-unsafe
+
+# The race detector watches the one example that has `unsafe`.
+$(BUILD)/detector/spin_lock: $(GENERATED)/examples/primitives/spin_lock.gk.cu tests/examples/primitives/spin_lock.c \
+    $(SUPPORT_OBJECTS) $(RUNTIME_HEADERS) $(RUNTIME_DETECTOR_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $$($(BUILD)/gpuc --cpu --detect-races --cflags) -x c -c $< -o $@.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -I$(BUILD)/include -I$(<D) -Itests/support $@.o $(filter %.c %.o,$^) \
+	    $$($(BUILD)/gpuc --cpu --detect-races --libs) -o $@
+
+check-examples-unsafe: $(BUILD)/detector/spin_lock
+	@printf 'spin_lock, under the race detector: '; $<
 
 ifneq ($(HAVE_NVCC),)
 check-examples-nvcc: $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.o)
