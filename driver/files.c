@@ -8,22 +8,28 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool is_standard_stream(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
 // Reads a little past the limit, and no further: the parser refuses such a file.
 const Source *read_source(Arena *arena, const char *path) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = is_standard_stream(path) ? stdin : fopen(path, "rb");
+    if (file == stdin) path = "<stdin>";
     Text text = {.arena = arena};
     char chunk[BUFSIZ];
     while (file && !feof(file) && !ferror(file) && text.length <= LIMIT_SOURCE_BYTES + sizeof chunk)
         text_append(&text, chunk, fread(chunk, 1, sizeof chunk, file));
     bool has_failed = !file || ferror(file);
     if (has_failed) complain("cannot read '%s': %s", path, strerror(errno));
-    if (file) fclose(file);
+    if (file && file != stdin) fclose(file);
     return has_failed ? NULL : source_new(arena, path, text_string(&text), text.length);
 }
 
@@ -42,12 +48,13 @@ static bool is_special(const char *path) {
 }
 
 bool is_same_file(Arena *arena, const char *first, const char *second) {
-    return first && second && !is_special(first) &&
+    return !is_standard_stream(first) && !is_standard_stream(second) && !is_special(first) &&
            strcmp(resolve(arena, first), resolve(arena, second)) == 0;
 }
 
 // As with `-o /dev/stdout >> log`, where replacing the file would lose what it holds.
 static bool is_standard_output(const char *path) {
+    if (is_standard_stream(path)) return true;
     struct stat named, output;
     return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
            named.st_ino == output.st_ino;
@@ -59,15 +66,21 @@ static bool write_and_close(FILE *file, const char *text) {
     return fclose(file) == 0 && is_written;
 }
 
+static bool write_through(OutputFile file) {
+    if (!is_standard_output(file.path)) return write_and_close(fopen(file.path, "w"), file.text);
+    bool is_written = fputs(file.text, stdout) != EOF && fflush(stdout) == 0;
+    clearerr(stdout); // the failure is reported once, as this file's
+    return is_written;
+}
+
 typedef struct {
+    OutputFile file;
     const char *destination;
-    char *temporary; // null until it exists
+    char *temporary; // null unless it exists
 } Staged;
 
-static bool stage(Arena *arena, OutputFile file, Staged *staged) {
-    if (is_standard_output(file.path)) return fputs(file.text, stdout) != EOF;
-    if (is_special(file.path)) return write_and_close(fopen(file.path, "w"), file.text);
-    staged->destination = resolve(arena, file.path);
+static bool stage(Arena *arena, Staged *staged) {
+    staged->destination = resolve(arena, staged->file.path);
     char *temporary =
         arena_format(arena, "%s/.gpuc-XXXXXX", dirname(arena_format(arena, "%s", staged->destination)));
     int descriptor = mkstemp(temporary);
@@ -76,23 +89,42 @@ static bool stage(Arena *arena, OutputFile file, Staged *staged) {
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, 0666 & ~mask);
-    return write_and_close(fdopen(descriptor, "w"), file.text);
+    return write_and_close(fdopen(descriptor, "w"), staged->file.text);
+}
+
+static bool commit(Staged *staged) {
+    if (rename(staged->temporary, staged->destination) != 0) return false;
+    staged->temporary = NULL;
+    return true;
+}
+
+static bool fail_to_write(OutputFile file) {
+    return complain("cannot write '%s': %s", file.path, strerror(errno));
+}
+
+// Signals wait meanwhile, so that an interrupted build is left with no temporary file and no mixed set.
+static bool replace_files(Arena *arena, Staged *files, size_t count) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool is_fine = true;
+    for (size_t i = 0; i < count && is_fine; i++)
+        is_fine = stage(arena, &files[i]) || fail_to_write(files[i].file);
+    for (size_t i = 0; i < count && is_fine; i++) is_fine = commit(&files[i]) || fail_to_write(files[i].file);
+    for (size_t i = 0; i < count; i++)
+        if (files[i].temporary) unlink(files[i].temporary);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return is_fine;
 }
 
 bool write_outputs(Arena *arena, const OutputFile *files, size_t count) {
-    Staged *staged = NEW_ARRAY(arena, Staged, count);
-    const char *failed = NULL;
-    for (size_t i = 0; i < count && !failed; i++)
-        if (!stage(arena, files[i], &staged[i])) failed = files[i].path;
-    for (size_t i = 0; i < count && !failed; i++) {
-        if (staged[i].temporary && rename(staged[i].temporary, staged[i].destination) != 0) {
-            failed = files[i].path;
-        } else {
-            staged[i].temporary = NULL;
+    VEC(Staged) regular = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!is_standard_output(files[i].path) && !is_special(files[i].path)) {
+            VEC_PUSH(arena, regular, (Staged){.file = files[i]});
+        } else if (!write_through(files[i])) {
+            return fail_to_write(files[i]);
         }
     }
-    if (failed) complain("cannot write '%s': %s", failed, strerror(errno));
-    for (size_t i = 0; i < count; i++)
-        if (staged[i].temporary) unlink(staged[i].temporary);
-    return !failed;
+    return replace_files(arena, regular.items, regular.count);
 }

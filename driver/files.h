@@ -8,6 +8,8 @@ typedef struct {
     const char *path, *text;
 } OutputFile;
 
+// Whether the path, which may be null, is `-`.
+bool is_standard_stream(const char *path);
 const Source *read_source(Arena *arena, const char *path);
 // Whether two paths, which need not exist yet, name one regular file.
 bool is_same_file(Arena *arena, const char *first, const char *second);

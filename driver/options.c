@@ -1,8 +1,11 @@
-// Parses the command line.
+// Parses the command line. One table gives the parser and `--help`, from which the man page and the shell's
+// completion take their options.
 #include "driver/options.h"
 
 #include "base/diagnostic.h"
 #include "base/spelling.h"
+#include "base/text.h"
+#include "driver/files.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -10,34 +13,146 @@
 #include <string.h>
 #include <unistd.h>
 
-const char options_help[] = "Usage: gpuc KERNEL.gk -o KERNEL.cu [--header KERNEL.h]\n"
-                            "       gpuc --check FILE.gk...\n"
-                            "       gpuc [--cpu [--detect-races]] --cflags | --libs\n"
-                            "Translates gk kernels to CUDA C, with a checked launcher for each.\n\n"
-                            "  -o FILE        write the CUDA C to FILE\n"
-                            "  --header FILE  write the launchers' C header to FILE\n"
-                            "  --check        only report diagnostics\n"
-                            "  --cflags       print the compiler flags for generated code\n"
-                            "  --libs         print the linker flags for generated code\n"
-                            "  --cpu          with those two: for the emulator, in place of the GPU\n"
-                            "  --detect-races with --cpu: let the emulator look for races as it runs\n"
-                            "  --remarks      list the run-time checks that remain, and why\n"
-                            "  -Wno-NAME      leave out the warnings unused or out-of-bounds\n"
-                            "  --color WHEN   colour diagnostics: auto, always or never\n"
-                            "  --dump-ir      print each kernel's IR after every pass\n"
-                            "  --help         print this\n"
-                            "  --version      print the version\n\n"
-                            "Exit status: 0; 1 if the source is rejected; 2 for usage or I/O.\n";
+enum { DEFAULT_ERROR_LIMIT = 100, FIRST_LONG_OPTION = 256 };
 
-enum { OPTION_HEADER = 256, OPTION_COLOUR, OPTION_FLAG };
+typedef enum {
+    OPTION_HEADING,
+    OPTION_FORM, // another form of the option above, for the help
+    OPTION_FLAG,
+    OPTION_WORD,
+    OPTION_LIST,
+    OPTION_WARNING,
+    OPTION_COLOUR,
+    OPTION_FORMAT,
+    OPTION_LIMIT,
+} OptionKind;
 
-void complain(const char *format, ...) {
+typedef struct {
+    const char *spelling, *value, *help;
+    OptionKind kind;
+    size_t field; // an offset in Options
+} Option;
+
+#define HEADING(text)                                                                                        \
+    { .help = (text), .kind = OPTION_HEADING }
+#define INTO(kind, field) OPTION_##kind, offsetof(Options, field)
+
+static const Option table[] = {
+    HEADING("Translating"),
+    {"-o", "FILE", "write the CUDA C to FILE", INTO(WORD, output)},
+    {"--header", "FILE", "write the launchers' C header to FILE", INTO(WORD, header)},
+    {"--standalone", NULL, "put the runtime into the outputs, for plain nvcc", INTO(FLAG, standalone)},
+    {"--check", NULL, "only report diagnostics, for any number of files", INTO(FLAG, check)},
+    {"-I", "FOLDER", "look for imports in FOLDER too", INTO(LIST, folders)},
+    {"-D", "NAME=VALUE", "replace the value of a top-level const", INTO(LIST, definitions)},
+    {"--dump-ir", NULL, "print each kernel's IR after every pass", INTO(FLAG, dump_ir)},
+    HEADING("Dependencies"),
+    {"-MD", NULL, "also write a Make rule that lists the files read", INTO(FLAG, writes_depfile)},
+    {"-MF", "FILE", "write it to FILE, not to the output's name with .d", INTO(WORD, depfile)},
+    {"-MT", "TARGET", "name its target, in place of the outputs", INTO(LIST, verbatim_targets)},
+    {"-MQ", "TARGET", "the same, quoting what is special to Make", INTO(LIST, quoted_targets)},
+    {"-MP", NULL, "add an empty rule for each import", INTO(FLAG, has_phony_targets)},
+    HEADING("Diagnostics"),
+    {"-Werror", NULL, "make warnings errors", INTO(WARNING, promoted)},
+    {"-Werror=NAME", NULL, "make one warning an error", OPTION_FORM, 0},
+    {"-Wno-error=NAME", NULL, "keep one a warning", OPTION_FORM, 0},
+    {"-Wno-NAME", NULL, "leave one out: unused or out-of-bounds", OPTION_FORM, 0},
+    {"--remarks", NULL, "list the run-time checks that remain, and why", INTO(FLAG, remarks)},
+    {"--error-limit", "N", "show at most N for each file: 100, or 0 for all", INTO(LIMIT, error_limit)},
+    {"--diagnostics-format", "FORMAT", "text, json, sarif or github", INTO(FORMAT, format)},
+    {"--color", "WHEN", "auto, always or never", INTO(COLOUR, colour)},
+    {"--explain", "CODE", "print a rule, with a wrong and a right program", INTO(WORD, explain)},
+    HEADING("Building"),
+    {"--cflags", NULL, "print the compiler flags for generated code", INTO(FLAG, cflags)},
+    {"--libs", NULL, "print the linker flags for generated code", INTO(FLAG, libs)},
+    {"--cpu", NULL, "with those two: for the emulator, not the GPU", INTO(FLAG, cpu)},
+    {"--detect-races", NULL, "with --cpu: look for races as kernels run", INTO(FLAG, detect_races)},
+    {"--makefile", NULL, "print the path of gpuc.mk", INTO(FLAG, makefile)},
+    HEADING("Other"),
+    {"--help", NULL, "print a summary of the options", INTO(FLAG, help)},
+    {"--version", NULL, "print the version", INTO(FLAG, version)},
+};
+
+const char *options_help(Arena *arena) {
+    Text help = {.arena = arena};
+    text_add(&help, "Usage: gpuc KERNEL.gk -o KERNEL.cu [--header KERNEL.h] [OPTION]...\n"
+                    "       gpuc --check [OPTION]... FILE.gk...\n"
+                    "       gpuc [--cpu [--detect-races]] --cflags | --libs\n"
+                    "Translates gk kernels to CUDA C, with a checked launcher for each.\n"
+                    "The file - is standard input or output.\n");
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (option->kind == OPTION_HEADING) {
+            text_format(&help, "\n%s:\n", option->help);
+        } else {
+            const char *usage =
+                arena_format(arena, "%s %s", option->spelling, option->value ? option->value : "");
+            text_format(&help, "  %-23s  %s\n", usage, option->help);
+        }
+    }
+    text_add(&help, "\nExit status: 0; 1 if the source is rejected; 2 for usage or I/O.\n");
+    return text_string(&help);
+}
+
+bool complain(const char *format, ...) {
     Arena arena = {0};
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "gpuc: error: %s\n", arena_vformat(&arena, format, arguments));
     va_end(arguments);
     arena_release(&arena);
+    return false;
+}
+
+static bool refuse_unknown(const char *word, const Suggestion *suggestion, const char *prefix) {
+    if (!suggestion->best) return complain("unknown option '%s'; see 'gpuc --help'", word);
+    return complain("unknown option '%s'; did you mean '%s%s'?", word, prefix, suggestion->best);
+}
+
+static bool refuse_option(Arena *arena, const char *word) {
+    const char *name = arena_string(arena, word, strcspn(word, "="));
+    Suggestion suggestion = {.wanted = name};
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (option->kind <= OPTION_FORM) continue;
+        if (strcmp(option->spelling, name) == 0) return complain("'%s' takes no value", name);
+        suggestion_offer(&suggestion, option->spelling);
+    }
+    if (strlen(name) <= 2) suggestion.best = NULL;
+    return refuse_unknown(word, &suggestion, "");
+}
+
+static bool set_warnings(Arena *arena, Options *options, const char *word) {
+    static const DiagnosticCode warnings[] = {CODE_UNUSED, CODE_OUT_OF_BOUNDS};
+    static const struct {
+        const char *prefix;
+        bool promotes, is_on;
+    } forms[] = {
+        {"no-", false, true}, {"", false, false}, {"error=", true, true}, {"no-error=", true, false}};
+    if (strcmp(word, "error") == 0 || strcmp(word, "no-error") == 0) {
+        options->promoted = *word == 'e' ? UINT32_MAX : 0;
+        return true;
+    }
+    Suggestion suggestion = {.wanted = word};
+    suggestion_offer(&suggestion, "error");
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        for (size_t j = 0; j < COUNT_OF(warnings); j++) {
+            const char *known =
+                arena_format(arena, "%s%s", forms[i].prefix, diagnostic_code_name(warnings[j]));
+            suggestion_offer(&suggestion, known);
+            if (strcmp(word, known) != 0) continue;
+            uint32_t *set = forms[i].promotes ? &options->promoted : &options->muted, bit = 1U << warnings[j];
+            *set = forms[i].is_on ? *set | bit : *set & ~bit;
+            return true;
+        }
+    }
+    return refuse_unknown(arena_format(arena, "-W%s", word), &suggestion, "-W");
+}
+
+// Returns the word's place among the choices, or -1.
+static int choose(const Option *option, const char *word, const char *const *choices, int count) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(word, choices[i]) == 0) return i;
+    complain("%s takes %s, not '%s'", option->spelling, option->help, word);
+    return -1;
 }
 
 static bool terminal_wants_colour(void) {
@@ -45,93 +160,139 @@ static bool terminal_wants_colour(void) {
     return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !(no_colour && *no_colour);
 }
 
-static bool set_colour(Options *options, const char *when) {
-    options->colour = strcmp(when, "auto") == 0 ? terminal_wants_colour() : strcmp(when, "always") == 0;
-    if (options->colour || !strcmp(when, "auto") || !strcmp(when, "never")) return true;
-    complain("--color takes auto, always or never, not '%s'", when);
-    return false;
+static bool set_colour(Options *options, const Option *option, const char *word) {
+    int choice = choose(option, word, (const char *[]){"auto", "always", "never"}, 3);
+    options->colour = choice == 0 ? terminal_wants_colour() : choice == 1;
+    return choice >= 0;
 }
 
-static bool mute_warning(Options *options, const char *word) {
-    static const DiagnosticCode warnings[] = {CODE_UNUSED, CODE_OUT_OF_BOUNDS};
-    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
-        if (strncmp(word, "no-", 3) != 0 || strcmp(word + 3, diagnostic_code_name(warnings[i])) != 0)
-            continue;
-        options->muted |= 1U << warnings[i];
-        return true;
+static bool set_format(Options *options, const Option *option, const char *word) {
+    int choice = choose(option, word, (const char *[]){"text", "json", "sarif", "github"}, 4);
+    if (choice >= 0) options->format = (DiagnosticsFormat)choice;
+    return choice >= 0;
+}
+
+static bool set_limit(Options *options, const Option *option, const char *word) {
+    unsigned long long limit = strtoull(word, NULL, 10);
+    options->error_limit = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
+    return !word[strspn(word, "0123456789")] ||
+           complain("%s takes a number, not '%s'", option->spelling, word);
+}
+
+static bool apply(Arena *arena, Options *options, const Option *option, const char *value) {
+    void *field = (char *)options + option->field;
+    if (option->value && !*value) return complain("'%s' needs a value", option->spelling);
+    switch (option->kind) {
+    case OPTION_FLAG: *(bool *)field = true; return true;
+    case OPTION_WORD: *(const char **)field = value; return true;
+    case OPTION_LIST: VEC_PUSH(arena, *(Strings *)field, value); return true;
+    case OPTION_WARNING: return set_warnings(arena, options, value);
+    case OPTION_COLOUR: return set_colour(options, option, value);
+    case OPTION_FORMAT: return set_format(options, option, value);
+    case OPTION_LIMIT: return set_limit(options, option, value);
+    case OPTION_HEADING:
+    case OPTION_FORM: break;
     }
-    complain("unknown option '-W%s'; there are -Wno-unused and -Wno-out-of-bounds", word);
-    return false;
+    UNREACHABLE();
 }
 
-static void complain_of_option(const char *word, const struct option *known) {
-    Suggestion suggestion = {.wanted = word + strspn(word, "-")};
-    for (; known->name; known++) suggestion_offer(&suggestion, known->name);
-    if (suggestion.best) {
-        complain("unknown option '%s'; did you mean '--%s'?", word, suggestion.best);
-    } else {
-        complain("unknown option '%s'; see 'gpuc --help'", word);
+static bool is_long(const Option *option) {
+    return option->kind > OPTION_FORM && option->spelling[1] == '-';
+}
+
+// To getopt, -MF and -Werror are the letters M and W with a value. `rest` becomes what follows the option.
+static const Option *find_short(int letter, const char **rest) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (option->kind <= OPTION_FORM || option->spelling[1] != letter) continue;
+        const char *tail = option->kind == OPTION_WARNING ? "" : option->spelling + 2;
+        bool takes_rest = option->value || option->kind == OPTION_WARNING;
+        if (strncmp(*rest, tail, strlen(tail) + !takes_rest) != 0) continue;
+        *rest += strlen(tail);
+        return option;
     }
+    return NULL;
 }
 
-static const char *find_conflict(const Options *options) {
-    bool writes = options->output || options->header, has_inputs = options->inputs.count > 0;
-    if (options->help || options->version) return NULL;
-    if (options->detect_races && !options->cpu)
-        return "--detect-races goes with --cpu, and --cflags or --libs";
-    if (options->cflags || options->libs)
-        return has_inputs || writes || options->check ? "--cflags and --libs take no files" : NULL;
-    if (options->cpu)
-        return "--cpu goes with --cflags or --libs; one .cu file serves both the GPU and the emulator";
-    if (!has_inputs) return "no input file; see 'gpuc --help'";
-    if (options->check)
-        return writes ? "--check writes no output, so it takes neither -o nor --header" : NULL;
-    if (options->inputs.count > 1) return "one file is translated at a time; only --check takes several";
-    return writes || options->dump_ir || options->remarks
-               ? NULL
-               : "no output file; give -o FILE, or --check for diagnostics alone";
-}
-
-bool options_parse(Arena *arena, int count, char **words, Options *options) {
-    *options = (Options){.colour = terminal_wants_colour()};
-    bool *const flags[] = {&options->check,   &options->cflags,       &options->libs,
-                           &options->cpu,     &options->dump_ir,      &options->help,
-                           &options->version, &options->detect_races, &options->remarks};
-    static const struct option known[] = {{"check", no_argument, NULL, OPTION_FLAG},
-                                          {"cflags", no_argument, NULL, OPTION_FLAG + 1},
-                                          {"libs", no_argument, NULL, OPTION_FLAG + 2},
-                                          {"cpu", no_argument, NULL, OPTION_FLAG + 3},
-                                          {"dump-ir", no_argument, NULL, OPTION_FLAG + 4},
-                                          {"help", no_argument, NULL, OPTION_FLAG + 5},
-                                          {"version", no_argument, NULL, OPTION_FLAG + 6},
-                                          {"header", required_argument, NULL, OPTION_HEADER},
-                                          {"color", required_argument, NULL, OPTION_COLOUR},
-                                          {"detect-races", no_argument, NULL, OPTION_FLAG + 7},
-                                          {"remarks", no_argument, NULL, OPTION_FLAG + 8},
-                                          {NULL, 0, NULL, 0}};
-    for (int option; (option = getopt_long(count, words, "-:ho:W:", known, NULL)) != -1;) {
-        switch (option) {
-        case 1: VEC_PUSH(arena, options->inputs, optarg); break;
-        case 'h': options->help = true; break;
-        case 'o': options->output = optarg; break;
-        case OPTION_HEADER: options->header = optarg; break;
-        case OPTION_COLOUR:
-            if (!set_colour(options, optarg)) return false;
-            break;
-        case 'W':
-            if (!mute_warning(options, optarg)) return false;
-            break;
-        case ':': complain("'%s' needs a value", words[optind - 1]); return false;
-        case '?':
-            complain_of_option(optopt > 0 && optopt < OPTION_HEADER ? arena_format(arena, "-%c", optopt)
-                                                                    : words[optind - 1],
-                               known);
-            return false;
-        default: *flags[option - OPTION_FLAG] = true;
+static bool read_words(Arena *arena, int count, char **words, Options *options) {
+    struct option long_options[COUNT_OF(table)] = {{0}}, *next = long_options;
+    Text letters = {.arena = arena};
+    text_add(&letters, "-:h");
+    for (int i = 0; i < (int)COUNT_OF(table); i++) {
+        if (is_long(&table[i])) {
+            *next++ = (struct option){table[i].spelling + 2, table[i].value ? required_argument : no_argument,
+                                      NULL, FIRST_LONG_OPTION + i};
+        } else if (table[i].kind > OPTION_FORM) {
+            text_format(&letters, "%c::", table[i].spelling[1]);
+        }
+    }
+    for (int at = optind, code; (code = getopt_long(count, words, letters.bytes, long_options, NULL)) != -1;
+         at = optind) {
+        const char *value = optarg ? optarg : "";
+        if (code == 1) {
+            VEC_PUSH(arena, options->inputs, value);
+        } else if (code == 'h') {
+            options->help = true;
+        } else if (code == ':') {
+            return complain("'%s' needs a value", words[at]);
+        } else {
+            const Option *option =
+                code >= FIRST_LONG_OPTION ? &table[code - FIRST_LONG_OPTION] : find_short(code, &value);
+            if (!option) return refuse_option(arena, words[at]);
+            if (option->value && !is_long(option) && !*value && optind < count) value = words[optind++];
+            if (!apply(arena, options, option, value)) return false;
         }
     }
     while (optind < count) VEC_PUSH(arena, options->inputs, words[optind++]);
+    return true;
+}
+
+static const char *find_depfile_conflict(const Options *options) {
+    bool names_target = options->verbatim_targets.count || options->quoted_targets.count;
+    const char *output = options->output ? options->output : options->header;
+    if (!options->writes_depfile)
+        return options->depfile || names_target || options->has_phony_targets
+                   ? "-MF, -MT, -MQ and -MP go with -MD"
+                   : NULL;
+    if (options->inputs.count > 1) return "-MD takes one input file";
+    if (output && !is_standard_stream(output)) return NULL;
+    return options->depfile && names_target ? NULL
+                                            : "with no output file to name them after, -MD needs -MF and -MT";
+}
+
+static const char *find_conflict(const Options *options) {
+    bool writes = options->output || options->header || options->python,
+         has_inputs = options->inputs.count > 0;
+    if (options->help || options->version) return NULL;
+    if (options->detect_races && !options->cpu)
+        return "--detect-races goes with --cpu, and --cflags or --libs";
+    if (options->cpu && !options->cflags && !options->libs)
+        return "--cpu goes with --cflags or --libs; one .cu file serves both the GPU and the emulator";
+    if (options->cflags || options->libs || options->makefile || options->explain)
+        return has_inputs || writes || options->check
+                   ? "--cflags, --libs, --makefile and --explain take no files"
+                   : NULL;
+    if (!has_inputs) return "no input file; see 'gpuc --help'";
+    if (options->check && (writes || options->standalone))
+        return "--check writes no output, so it takes none of -o, --header, --python and --standalone";
+    if (!options->check && options->inputs.count > 1)
+        return "one file is translated at a time; only --check takes several";
+    if (options->python && !options->output)
+        return "--python goes with -o, whose file gets the functions that the module calls";
+    if (!writes && !options->check && !options->dump_ir && !options->remarks)
+        return "no output file; give -o FILE, or --check for diagnostics alone";
+    VEC_EACH (definition, options->definitions)
+        if (!strchr(*definition, '=')) return "-D takes NAME=VALUE";
+    int printers = options->dump_ir + (options->format != FORMAT_TEXT) + is_standard_stream(options->output) +
+                   is_standard_stream(options->header) + is_standard_stream(options->python) +
+                   is_standard_stream(options->depfile);
+    if (printers > 1)
+        return "only one of the file -, --dump-ir and --diagnostics-format can have standard output";
+    return find_depfile_conflict(options);
+}
+
+bool options_parse(Arena *arena, int count, char **words, Options *options) {
+    *options = (Options){.colour = terminal_wants_colour(), .error_limit = DEFAULT_ERROR_LIMIT};
+    if (!read_words(arena, count, words, options)) return false;
     const char *conflict = find_conflict(options);
-    if (conflict) complain("%s", conflict);
-    return !conflict;
+    return !conflict || complain("%s", conflict);
 }

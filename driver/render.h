@@ -4,6 +4,8 @@
 
 #include "base/diagnostic.h"
 
+const char *severity_name(Severity severity);
+const char *note_name(const DiagnosticNote *note);
 const char *render_diagnostics(Arena *arena, const Diagnostics *diagnostics, bool in_colour);
 
 #endif

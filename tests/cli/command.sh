@@ -33,7 +33,7 @@ test_statuses() {
     gives 2 "cannot read 'absent.gk'" gpuc --check absent.gk bad.gk
     gives 2 "cannot read '.'" gpuc --check .
     : >empty.gk
-    gives 0 '' gpuc empty.gk -o empty.cu
+    gives 0 'this file is empty' gpuc empty.gk -o empty.cu
     gives 0 '' gpuc good.gk --dump-ir
     holds grep -q '^kernel saxpy' printed
 }
@@ -71,8 +71,8 @@ test_destinations() {
 
 test_determinism() {
     for source in "$top"/examples/*.gk "$top/tests/run/functions.gk"; do
-        holds gpuc "$source" -o first.cu --header first.h
-        holds env MALLOC_PERTURB_=85 LC_ALL=C gpuc --header second.h -o second.cu "$source"
+        holds gpuc -Wno-out-of-bounds "$source" -o first.cu --header first.h
+        holds env MALLOC_PERTURB_=85 LC_ALL=C gpuc -Wno-out-of-bounds --header second.h -o second.cu "$source"
         holds cmp first.cu second.cu
         holds cmp first.h second.h
     done

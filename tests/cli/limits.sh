@@ -16,7 +16,7 @@ edge() {
     holds test "$(grep -c ': error: ' said)" -eq 1
 }
 
-bytes() { head -c "$1" /dev/zero | tr '\0' '\n'; }
+bytes() { printf //; head -c $(($1 - 2)) /dev/zero | tr '\0' '\n'; }
 chain() { echo "kernel k(n: i32) { let _a = n $(repeat $(($1 - 1)) '^ n'); }"; }
 blocks() { echo "kernel k() $(repeat "$1" '{') $(repeat "$1" '}')"; }
 calls() { echo "fn f0() {} $(repeat "$1" 'fn f%d() { f%d(); }\n') kernel k() { f$1(); }"; }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_SHOWN = 100, TAB_WIDTH = 4, CONTEXT_BEFORE = 100, LONGEST_EXCERPT = 200 };
+enum { TAB_WIDTH = 4, CONTEXT_BEFORE = 100, LONGEST_EXCERPT = 200 };
 
 typedef struct {
     Text text;
@@ -14,6 +14,15 @@ typedef struct {
 
 static const char bold[] = "1", red[] = "1;31", magenta[] = "1;35", cyan[] = "1;36", green[] = "1;32",
                   blue[] = "1;34";
+
+const char *severity_name(Severity severity) {
+    static const char *const names[] = {"error", "warning", "remark"};
+    return names[severity];
+}
+
+const char *note_name(const DiagnosticNote *note) {
+    return note->is_help ? "help" : "note";
+}
 
 static void paint(Renderer *renderer, const char *colour, const char *text) {
     text_format(&renderer->text, renderer->in_colour ? "\033[%sm%s\033[0m" : "%.0s%s", colour, text);
@@ -65,7 +74,7 @@ static void render_entry(Renderer *renderer, Span span, const char *label, const
     } else {
         paint(renderer, blue, "      = ");
     }
-    paint(renderer, colour, label);
+    paint(renderer, colour, arena_format(arena, "%s:", label));
     text_add(&renderer->text, " ");
     paint(renderer, colour == red || colour == magenta ? bold : "0", message);
     text_add(&renderer->text, "\n");
@@ -73,29 +82,20 @@ static void render_entry(Renderer *renderer, Span span, const char *label, const
 }
 
 static void render_diagnostic(Renderer *renderer, const Diagnostic *diagnostic) {
-    static const char *const labels[] = {"error:", "warning:", "remark:"}, *const colours[] = {red, magenta,
-                                                                                               blue};
-    render_entry(renderer, diagnostic->span, labels[diagnostic->severity], colours[diagnostic->severity],
+    static const char *const colours[] = {red, magenta, blue};
+    render_entry(renderer, diagnostic->span, severity_name(diagnostic->severity),
+                 colours[diagnostic->severity],
                  arena_format(renderer->text.arena, "%s [%s]", diagnostic->message,
                               diagnostic_code_name(diagnostic->code)));
     VEC_EACH (note, diagnostic->notes)
-        render_entry(renderer, note->span, note->is_help ? "help:" : "note:", note->is_help ? green : cyan,
-                     note->message);
+        render_entry(renderer, note->span, note_name(note), note->is_help ? green : cyan, note->message);
 }
 
 const char *render_diagnostics(Arena *arena, const Diagnostics *diagnostics, bool in_colour) {
     Renderer renderer = {.text.arena = arena, .in_colour = in_colour};
-    uint32_t shown = 0, hidden = 0;
     VEC_EACH (each, diagnostics->list) {
-        // Beside errors, a warning is often only their echo.
-        if ((*each)->severity == SEVERITY_WARNING && diagnostics->error_count) continue;
-        if (shown >= MOST_SHOWN && (*each)->severity != SEVERITY_REMARK) {
-            hidden++;
-            continue;
-        }
-        if (shown++) text_add(&renderer.text, "\n");
+        if (renderer.text.length) text_add(&renderer.text, "\n");
         render_diagnostic(&renderer, *each);
     }
-    if (hidden) text_format(&renderer.text, "\ngpuc: %u more are not shown\n", hidden);
     return text_string(&renderer.text);
 }
