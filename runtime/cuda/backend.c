@@ -71,7 +71,7 @@ static const void *entry_of(const gk_kernel *kernel) {
 
 /* The memory is the process's own, so it stays readable whatever becomes of the context. */
 static cudaError_t map_mailbox(void) {
-    mailbox *box = aligned_alloc(PAGE_BYTES, sizeof *box);
+    mailbox *box = (mailbox *)aligned_alloc(PAGE_BYTES, sizeof *box);
     if (!box) return cudaErrorMemoryAllocation;
     memset(box, 0, sizeof *box);
 

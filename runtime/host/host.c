@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local char last_error[GK_MESSAGE_BYTES];
+static __thread char last_error[GK_MESSAGE_BYTES];
 
 const char *gk_last_error(void) {
     return last_error;

@@ -58,7 +58,7 @@ void gk_launch_require(gk_launch *launch, bool holds, const char *text, int line
 }
 
 /* Writes a list such as "2, 3". */
-static const char *show_numbers(char text[static GK_QUOTED_BYTES], const int64_t *numbers, int count) {
+static const char *show_numbers(char text[GK_QUOTED_BYTES], const int64_t *numbers, int count) {
     int length = 0;
     text[0] = '\0';
     for (int index = 0; index < count && length < GK_QUOTED_BYTES; index++) {
@@ -121,7 +121,27 @@ static void check_apart(gk_launch *launch, const gk_buffer *a, const gk_buffer *
     }
 }
 
+static __thread const int64_t *actual_shapes;
+
+void gk_launch_actual_shapes(const int64_t *shapes) {
+    actual_shapes = shapes;
+}
+
+static void check_actual_shapes(gk_launch *launch, const gk_buffer *buffers, int count) {
+    const int64_t *actual = actual_shapes;
+    for (const gk_buffer *buffer = buffers; actual && buffer < buffers + count; buffer++) {
+        if (buffer->rank && memcmp(actual, buffer->shape, (size_t)buffer->rank * sizeof *actual) != 0) {
+            char given[GK_QUOTED_BYTES], wanted[GK_QUOTED_BYTES];
+            refuse(launch, "buffer `%s` has the shape [%s], but should have [%s]", buffer->name,
+                   show_numbers(given, actual, buffer->rank),
+                   show_numbers(wanted, buffer->shape, buffer->rank));
+        }
+        actual += buffer->rank;
+    }
+}
+
 void gk_launch_buffers(gk_launch *launch, const gk_buffer *buffers, int count) {
+    check_actual_shapes(launch, buffers, count);
     for (int index = 0; index < count; index++) check_shape(launch, "buffer", &buffers[index]);
     for (int index = 0; index < count && is_valid(launch); index++) {
         check_pointer(launch, &buffers[index]);

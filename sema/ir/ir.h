@@ -182,9 +182,10 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    IrFunction function;   // its parameters are the launcher's, in order
-    Span instance;         // `kernel a = b<...>`, if that made it
-    const char *arguments; // then what the generics stand for, in words
+    IrFunction function;    // its parameters are the launcher's, in order
+    uint32_t written_count; // of those, the ones before the extents that the signature declares
+    Span instance;          // `kernel a = b<...>`, if that made it
+    const char *arguments;  // then what the generics stand for, in words
     int block_dim[3];
     bool has_block_clause;
     int blocks_per_sm;          // 0 without the clause

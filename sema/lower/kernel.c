@@ -177,6 +177,7 @@ void lower_kernel(Lowerer *lowerer, AstName name) {
                "a kernel's name cannot be `gk` or begin with `gk_`, which the runtime uses");
     declare_signature(lowerer);
     list_params(lowerer, item->params);
+    lowerer->unit.kernel->written_count = lowerer->unit.kernel->function.params.count;
     list_params(lowerer, item->extents);
     memcpy(unit->kernel->block_dim, (int[]){DEFAULT_BLOCK_SIZE, 1, 1}, sizeof unit->kernel->block_dim);
     uint32_t errors = lowerer->diagnostics->error_count;

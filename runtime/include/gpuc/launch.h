@@ -72,6 +72,10 @@ typedef struct gk_launch {
 
 GK_EXTERN gk_context gk_launch_begin(gk_launch *launch, gk_kernel *kernel, gk_stream stream);
 
+/* For bindings whose arrays know their shapes. Until it is called with NULL, this thread's launches are
+ * refused unless their buffers have these extents, listed buffer after buffer. */
+GK_EXTERN void gk_launch_actual_shapes(const int64_t *shapes);
+
 /* `buffers` must last until gk_launch_run returns. */
 GK_EXTERN void gk_launch_buffers(gk_launch *launch, const gk_buffer *buffers, int count);
 GK_EXTERN void gk_launch_require(gk_launch *launch, bool holds, const char *text, int line);
