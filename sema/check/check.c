@@ -16,9 +16,10 @@ static void check_kernel(IrKernel *kernel, Solver *solver, CheckOptions options,
     LoopIntervals intervals = {.arena = &scratch};
     analyse_intervals(kernel, &intervals);
     Check check = {&scratch, kernel, analyse_uniformity(&scratch, kernel), diagnostics};
-    uint32_t errors = diagnostics->error_count;
+    uint32_t errors = diagnostics->error_count, reported = diagnostics->list.count;
     for (size_t i = 0; i < COUNT_OF(checks) && diagnostics->error_count == errors; i++) checks[i](&check);
     if (diagnostics->error_count == errors) prove_kernel(&check, &intervals, solver, options);
+    note_instance(kernel, diagnostics, reported);
     arena_release(&scratch);
 }
 

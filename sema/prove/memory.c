@@ -263,8 +263,10 @@ static const Term *run_operands_and_result(Run *run, const IrExpr *expr) {
          is_scan = expr->intrinsic == INTRINSIC_SCAN || expr->intrinsic == INTRINSIC_EXCLUSIVE_SUM;
     const Term *zero = term_constant(run->terms, 0), *operands[OP_MAX_ARITY] = {zero, zero, zero};
     View cell = is_atomic ? view_of(run, ir_operand(expr, 0)) : (View){0};
-    for (uint32_t i = is_atomic; i < expr->operands.count; i++)
-        if (!ir_is_place(ir_operand(expr, i))) operands[i] = value_of(run, ir_operand(expr, i));
+    for (uint32_t i = is_atomic; i < expr->operands.count; i++) {
+        const Term *value = ir_is_place(ir_operand(expr, i)) ? zero : value_of(run, ir_operand(expr, i));
+        if (i < COUNT_OF(operands)) operands[i] = value;
+    }
     if (is_atomic)
         record(run, cell, expr->span,
                (Access){.reads = expr->method != ATOMIC_STORE,
