@@ -2,5 +2,5 @@
 include $(sort $(wildcard bench/*/rules.mk))
 
 .PHONY: bench
-bench: gpu-bundle
+bench: gpu-bundle $(if $(filter $(ONLY),bench/suite),bench-compile)
 	$(MAKE) -C $(BUNDLE) bench

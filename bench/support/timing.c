@@ -35,9 +35,9 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static double median(double samples[ROUNDS]) {
-    qsort(samples, ROUNDS, sizeof *samples, ascending);
-    return samples[ROUNDS / 2];
+double bench_median(double *samples, size_t count) {
+    qsort(samples, count, sizeof *samples, ascending);
+    return samples[count / 2];
 }
 
 bench_times bench_compare(bench_launch *ours, bench_launch *peer, void *argument) {
@@ -47,14 +47,21 @@ bench_times bench_compare(bench_launch *ours, bench_launch *peer, void *argument
         our_samples[round] = time_batch(ours, argument, our_runs);
         peer_samples[round] = time_batch(peer, argument, peer_runs);
     }
-    return (bench_times){median(our_samples), median(peer_samples)};
+    return (bench_times){bench_median(our_samples, ROUNDS), bench_median(peer_samples, ROUNDS)};
+}
+
+const char *bench_machine(void) {
+    static char text[300];
+    if (*text) return text;
+    struct cudaDeviceProp card;
+    require_cuda(cudaGetDeviceProperties(&card, 0));
+    snprintf(text, sizeof text, "%s with CUDA %d.%d", card.name, CUDART_VERSION / 1000,
+             CUDART_VERSION % 1000 / 10);
+    return text;
 }
 
 void bench_table(const char *title, const char *peer_name) {
-    struct cudaDeviceProp card;
-    require_cuda(cudaGetDeviceProperties(&card, 0));
-    printf("\n%s, on %s with CUDA %d.%d\n\n", title, card.name, CUDART_VERSION / 1000,
-           CUDART_VERSION % 1000 / 10);
+    printf("\n%s, on %s\n\n", title, bench_machine());
     printf("| Case | gk, µs | %s, µs | Ratio |\n|---|--:|--:|--:|\n", peer_name);
 }
 

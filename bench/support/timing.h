@@ -19,6 +19,11 @@ typedef struct {
 // as last about 2 ms, so for a kernel of a few microseconds this measures the cost of launching it.
 bench_times bench_compare(bench_launch *ours, bench_launch *peer, void *argument);
 
+// Sorts the samples.
+double bench_median(double *samples, size_t count);
+
+// The card's name and CUDA's version.
+const char *bench_machine(void);
 // Prints the card's name and the table's head.
 void bench_table(const char *title, const char *peer_name);
 // Prints a row. With a limit above 0, it also expects ours / peer to be within it.

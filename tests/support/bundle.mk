@@ -34,13 +34,14 @@ define program_rules
 -include $(patsubst %.o,%.d,$(objects))
 $(objects): $(BUILD)/$1.objects/%.o: % | $(RUNTIME_HEADERS)
 	@mkdir -p $$(@D)
-	$$(NVCC_COMPILE) $(addprefix -I,$(sort $(dir $3))) $4 -c $$< -o $$@
+	$$(NVCC_COMPILE) $(addprefix -I,$(sort $(dir $3))) $4 $$(if $$(filter %.device.c,$$<),-x cu) -c $$< -o $$@
 
 all: $(BUILD)/bin/$1
 $(BUILD)/bin/$1: $(objects) $(TEST_SUPPORT) $(if $(filter bench,$2),$(BENCH_SUPPORT)) $(RUNTIME_GPU_LIBRARY)
 	@mkdir -p $$(@D)
 	$$(NVCC) -arch=$$(ARCH) $$^ -o $$@
 
+$1.runner := $(filter %.sh,$3)
 $(foreach role,$2,$(eval $(role)_programs += $1))
 endef
 
@@ -62,8 +63,9 @@ $(SANITIZED_TESTS): sanitize-%: $(BUILD)/bin/%
 		TEST_SIZE=$${TEST_SIZE:-moderate} $(SANITIZER) --tool $$tool --error-exitcode 1 $< || exit; \
 	done
 
+# A benchmark with a script among its sources is run by that script.
 bench: $(addprefix $(BUILD)/bin/,$(bench_programs))
-	@status=0; for program in $^; do $$program || status=1; done; exit $$status
+	@status=0; $(foreach name,$(bench_programs),$($(name).runner) $(BUILD)/bin/$(name) || status=1;) exit $$status
 
 clean:
 	rm -rf $(BUILD)
