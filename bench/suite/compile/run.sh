@@ -4,7 +4,7 @@
 set -eu
 gpuc=$1
 nvcc=${NVCC:-nvcc}
-machine="the compile times with nvcc $("$nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')"
+machine="a CPU with nvcc $("$nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p'), for compiling"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
