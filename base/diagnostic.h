@@ -15,7 +15,6 @@
     X(UNSAFE, "unsafe")                                                                                      \
     X(LIMIT, "limit")                                                                                        \
     X(IMPORT, "import")                                                                                      \
-    X(UNSUPPORTED, "unsupported")                                                                            \
     X(DIVERGENT_SYNC, "divergent-sync")                                                                      \
     X(ATOMIC_ALIAS, "atomic-alias")                                                                          \
     X(OUT_OF_BOUNDS, "out-of-bounds")                                                                        \

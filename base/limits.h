@@ -11,6 +11,8 @@ enum {
     LIMIT_KERNEL_NODES = 500000,  // expressions and statements of a kernel, with a copy for each call
     LIMIT_COPIED_NODES = 3000000, // the part of them that calls bring in, over a whole file
     LIMIT_PRINTED_SCALARS = 32,   // in one `print`, as in CUDA
+    LIMIT_STRUCT_SCALARS = 4096,
+    LIMIT_TABLE_SCALARS = 1 << 18,
     LIMIT_BLOCK_THREADS = 1024,
     LIMIT_LOCAL_BYTES = 256 << 10,  // a thread's arrays
     LIMIT_SHARED_BYTES = 227 << 10, // a block's fixed arrays: the most that any GPU has

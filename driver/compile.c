@@ -4,10 +4,6 @@
 #include "emit/emit.h"
 #include "sema/ir/intervals.h"
 
-IrProgram *compile_check(Arena *arena, const Source *source, CheckOptions options, Diagnostics *diagnostics) {
-    return compile_source(arena, source, &(Inputs){0}, options, diagnostics);
-}
-
 IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
                           Diagnostics *diagnostics) {
     inputs->imported = (Sources){0};
@@ -32,9 +28,11 @@ static const struct {
 } passes[] = {
 #define PASS(function)                                                                                       \
     { #function, function }
-    PASS(expand_collectives), PASS(lower_arrays),       PASS(lower_loops),
-    PASS(prove_by_intervals), PASS(drop_proved_checks), PASS(ir_flatten_checks),
-    PASS(lower_addresses),    PASS(hoist_shared),       PASS(tidy),
+    PASS(expand_collectives), PASS(lower_arrays),
+    PASS(join_lanes),         PASS(lower_loops),
+    PASS(prove_by_intervals), PASS(drop_proved_checks),
+    PASS(ir_flatten_checks),  PASS(lower_addresses),
+    PASS(hoist_shared),       PASS(tidy),
 };
 
 void compile_prepare(IrProgram *program, FILE *dump) {

@@ -16,7 +16,6 @@ typedef struct {
 // Parses, types and checks a file. Returns null if it is rejected.
 IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
                           Diagnostics *diagnostics);
-IrProgram *compile_check(Arena *arena, const Source *source, CheckOptions options, Diagnostics *diagnostics);
 // Readies a checked program for printing. Writes the IR after each pass to `dump`, unless that is null.
 void compile_prepare(IrProgram *program, FILE *dump);
 

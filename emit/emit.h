@@ -9,10 +9,13 @@
 void expand_collectives(IrKernel *kernel);
 // Turns fills and copies of arrays into loops.
 void lower_arrays(IrKernel *kernel);
+// Makes one access of the loads or stores of a vector's lanes.
+void join_lanes(IrKernel *kernel);
 // Turns split loops into ordinary ones, and binds the bounds of every loop.
 void lower_loops(IrKernel *kernel);
-// Leaves each place with at most one index, which counts elements. Shapes mean nothing afterwards.
+// Leaves each array in a place with at most one index, which counts elements. Shapes mean nothing afterwards.
 void lower_addresses(IrKernel *kernel);
+void lower_address(IrKernel *kernel, IrExpr *place);
 // Declares all shared memory in the kernel itself, and passes it to the functions that use it.
 void hoist_shared(IrKernel *kernel);
 

@@ -91,7 +91,7 @@ static void plan_shared(void *context, IrStmt *stmt) {
         VEC_PUSH(planner->kernel->arena, launch->sized_shared, array);
         return;
     }
-    int alignment = stmt->var->shape.rank ? SHARED_ALIGNMENT : stmt->var->type->bytes;
+    int alignment = stmt->var->shape.rank ? SHARED_ALIGNMENT : stmt->var->type->alignment;
     array.offset = (launch->fixed_shared_bytes + alignment - 1) / alignment * alignment;
     Wide end = array.offset + (Wide)count * stmt->var->type->bytes;
     if (end > LIMIT_SHARED_BYTES) {

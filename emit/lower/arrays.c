@@ -1,20 +1,11 @@
-// Whole-array statements become loops, and indices become offsets. Every view is contiguous.
+// Whole-array statements become loops. A copy uses the widest accesses that its addresses allow.
 #include "emit/emit.h"
 
 #include "sema/ir/build.h"
 
-// A thread's array stays in registers only if the loops over it are unrolled.
-enum { MOST_UNROLLED_ELEMENTS = 256 };
-
-static IrExpr *times_extents(Builder at, IrExpr *value, Shape shape, uint32_t first_axis) {
-    for (uint32_t axis = first_axis; axis < shape.rank; axis++)
-        value = build_unchecked(at, OP_MUL, value, build_copy(at, shape.extents[axis]));
-    return value;
-}
-
 // Evaluates the place, and names its elements as one row.
 static IrVar *flat_view(Builder at, const char *name, IrExpr *place, bool is_written) {
-    IrExpr *length = build_extent(at, "length", times_extents(at, build_int(at, 1), place->shape, 0));
+    IrExpr *length = build_extent(at, "length", build_times_extents(at, build_int(at, 1), place->shape, 0));
     IrVar *view = build_let(at, name, place);
     view->shape = shape_join(at.kernel->arena, (Shape){1, &length}, (Shape){0});
     view->is_temporary = true;
@@ -22,64 +13,135 @@ static IrVar *flat_view(Builder at, const char *name, IrExpr *place, bool is_wri
     return view;
 }
 
-// Gives each element of `target` that of `source`, or else the value `filler`.
-static void for_each_element(Builder at, bool is_split, IrVar *target, IrVar *source, IrExpr *filler) {
-    IrExpr *length = build_copy(at, target->shape.extents[0]);
-    IrStmt *loop = build_stmt(at, is_split ? IR_SPLIT : IR_FOR,
-                              OPERANDS(build_int(at, 0), length, is_split ? NULL : build_int(at, 1)));
-    loop->group.kind = GROUP_BLOCK;
-    loop->member.kind = GROUP_THREAD;
-    if (!is_split && length->constant.integer <= MOST_UNROLLED_ELEMENTS) loop->unroll = UNROLL_FULLY;
-    IrVar *counter = build_var(at, VAR_VALUE, "element", TYPE(INT));
-    VEC_PUSH(at.kernel->arena, loop->counters, counter);
+static int64_t length_of(const IrVar *view) {
+    return view->shape.extents[0]->constant.integer;
+}
+
+static IrExpr *element_in(Builder at, IrVar *view, const IrStmt *loop) {
+    return build_element(at, build_use(at, view), build_use(at, loop->counters.items[0]));
+}
+
+static void store_scalars(Builder at, IrExpr *element, IrExprs scalars) {
+    for (uint32_t i = 0; i < scalars.count; i++)
+        build_stmt(at, IR_STORE,
+                   OPERANDS(build_scalar_place(at, build_copy(at, element), (int)i),
+                            build_copy(at, scalars.items[i])));
+}
+
+static void copy_elements(Builder at, IrVar *target, IrVar *source, int64_t first) {
+    if (first == length_of(target)) return;
+    IrStmt *loop = build_element_loop(at, length_of(target), 1);
+    loop->operands.items[0] = build_int(at, first);
     at.block = &loop->body;
-    IrExpr *value =
-        source ? build_load(at, build_element(at, build_use(at, source), build_use(at, counter))) : filler;
-    build_stmt(at, IR_STORE,
-               OPERANDS(build_element(at, build_use(at, target), build_use(at, counter)), value));
+    IrExprs scalars = {0};
+    for (int i = 0; i < source->type->scalar_count; i++) {
+        IrExpr *value = build_load(at, build_scalar_place(at, element_in(at, source, loop), i));
+        VEC_PUSH(at.kernel->arena, scalars,
+                 type_is_scalar(source->type) ? value : build_leaf(at, "part", value));
+    }
+    store_scalars(at, element_in(at, target, loop), scalars);
+}
+
+static bool is_local(const IrVar *view) {
+    return view->root->space == SPACE_LOCAL;
+}
+
+static void copy_chunks(Builder at, IrVar *target, IrVar *source, int bytes) {
+    int64_t elements = bytes / target->type->bytes, whole = length_of(target) / elements * elements;
+    IrStmt *loop = build_element_loop(at, whole, elements);
+    Builder inside = at;
+    inside.block = &loop->body;
+    IrExpr *from = element_in(inside, source, loop);
+    if (!is_local(target) && !is_local(source)) {
+        Shape shape =
+            shape_join(at.kernel->arena, (Shape){1, &(IrExpr *){build_int(at, elements)}}, (Shape){0});
+        IrExpr *chunk = build_nth_element(
+            inside, build_use(inside, build_temporary(inside, "chunk", source->type, shape)), 0);
+        build_move(inside, chunk, from, bytes);
+        from = build_copy(inside, chunk);
+    }
+    build_move(inside, element_in(inside, target, loop), from, bytes);
+    copy_elements(at, target, source, whole);
+}
+
+// Any byte but zero in a caller's buffer is `true`, so bools are not copied as bytes.
+static bool can_move(const IrVar *target, const IrVar *source, int bytes) {
+    const Type *type = target->type;
+    return (!is_local(target) || !is_local(source)) && !source->root->table &&
+           !type_contains(type, FAMILY_BOOL) && bytes % type->bytes == 0 &&
+           bytes <= length_of(target) * type->bytes && (bytes > type->bytes || !type_is_scalar(type));
+}
+
+static void copy_widely(Builder at, IrVar *target, IrVar *source) {
+    for (int bytes = WIDEST_ACCESS; bytes > 1; bytes /= 2) {
+        if (!can_move(target, source, bytes)) continue;
+        if (bytes <= target->type->alignment) {
+            copy_chunks(at, target, source, bytes);
+            return;
+        }
+        IrExpr *is_aligned = build_is_aligned(at, build_use(at, is_local(source) ? target : source), bytes);
+        if (!is_local(source) && !is_local(target))
+            is_aligned = build_select(at, is_aligned, build_is_aligned(at, build_use(at, target), bytes),
+                                      build_bool(at, false));
+        IrStmt *branch = build_stmt(at, IR_IF, OPERANDS(is_aligned));
+        at.block = &branch->body;
+        copy_chunks(at, target, source, bytes);
+        at.block = &branch->otherwise;
+    }
+    copy_elements(at, target, source, 0);
 }
 
 static void lower_copy(Builder at, IrExpr *to, IrExpr *from) {
     IrVar *target = flat_view(at, "target", to, true), *source = flat_view(at, "source", from, false);
     if (target->root == source->root) {
         IrVar *buffer = build_temporary(at, "buffer", source->type, source->shape);
-        for_each_element(at, false, buffer, source, NULL);
+        copy_widely(at, buffer, source);
         source = buffer;
     }
-    for_each_element(at, false, target, source, NULL);
+    copy_widely(at, target, source);
 }
 
-static void build_block_barrier(Builder at) {
-    build_stmt(at, IR_EVALUATE,
-               OPERANDS(build_intrinsic(at, INTRINSIC_SYNC, (Group){.kind = GROUP_BLOCK}, NULL, NULL)));
+static void lower_fill(Builder at, const IrStmt *fill) {
+    IrVar *target = flat_view(at, "target", stmt_operand(fill, 0), true);
+    IrExpr *filler = build_leaf(at, "filler", stmt_operand(fill, 1));
+    IrStmt *loop = build_element_loop(at, length_of(target), 1);
+    at.block = &loop->body;
+    build_stmt(at, IR_STORE, OPERANDS(element_in(at, target, loop), filler));
 }
 
 static void lower_shared_fill(Builder at, IrStmt *declare) {
+    const Group block = {.kind = GROUP_BLOCK};
     IrVar *array = declare->var;
-    IrExpr *filler =
-        build_leaf(at, "filler", build_conversion(at, OP_REINTERPRET, array->type, stmt_operand(declare, 0)));
-    declare->operands.count = 0;
+    IrExprs fillers = declare->operands;
+    VEC_EACH (filler, fillers)
+        *filler = build_leaf(at, "filler",
+                             array->type == TYPE(COUNTER)
+                                 ? build_conversion(at, OP_REINTERPRET, array->type, *filler)
+                                 : *filler);
+    declare->operands = (IrExprs){0};
     VEC_PUSH(at.kernel->arena, *at.block, declare);
-    if (declare->can_repeat) build_block_barrier(at);
+    if (declare->can_repeat) build_barrier(at, block);
+    Builder inside = at;
     if (array->shape.rank) {
-        for_each_element(at, true, flat_view(at, "target", build_use(at, array), true), NULL, filler);
+        IrVar *target = flat_view(at, "target", build_use(at, array), true);
+        IrStmt *loop = build_block_loop(at, "element", build_copy(at, target->shape.extents[0]));
+        inside.block = &loop->body;
+        store_scalars(inside, element_in(inside, target, loop), fillers);
     } else {
-        IrExpr *is_first =
-            build_binary(at, OP_EQ, build_rank(at, (Group){.kind = GROUP_BLOCK}), build_int(at, 0));
-        Builder inside = at;
-        inside.block = &build_stmt(at, IR_IF, OPERANDS(is_first))->body;
-        build_stmt(inside, IR_STORE, OPERANDS(build_use(at, array), filler));
+        inside.block =
+            &build_stmt(at, IR_IF, OPERANDS(build_binary(at, OP_EQ, build_rank(at, block), build_int(at, 0))))
+                 ->body;
+        store_scalars(inside, build_use(at, array), fillers);
     }
-    build_block_barrier(at);
+    build_barrier(at, block);
 }
 
 static void lower_array_stmt(void *context, IrStmt *stmt, IrBlock *out) {
     Builder at = {.kernel = context, .block = out, .span = stmt->span};
-    if (stmt->kind == IR_COPY) {
+    if (stmt->kind == IR_COPY && !stmt->bytes) {
         lower_copy(at, stmt_operand(stmt, 0), stmt_operand(stmt, 1));
     } else if (stmt->kind == IR_FILL) {
-        IrVar *target = flat_view(at, "target", stmt_operand(stmt, 0), true);
-        for_each_element(at, false, target, NULL, build_leaf(at, "filler", stmt_operand(stmt, 1)));
+        lower_fill(at, stmt);
     } else if (stmt_fills_shared(stmt)) {
         lower_shared_fill(at, stmt);
     } else {
@@ -89,38 +151,4 @@ static void lower_array_stmt(void *context, IrStmt *stmt, IrBlock *out) {
 
 void lower_arrays(IrKernel *kernel) {
     ir_rewrite(&kernel->function.body, lower_array_stmt, kernel);
-}
-
-// Where a place starts, counted in steps along its own first axis, or in elements if it has none.
-static IrExpr *position_of(Builder at, const IrExpr *place) {
-    if (place->kind == IR_PLACE) return build_int(at, 0);
-    IrExpr *position =
-        build_unchecked(at, OP_ADD, position_of(at, ir_operand(place, 0)), ir_operand(place, 1));
-    if (place->kind == IR_SLICE || !place->shape.rank || ir_is_integer(position, 0)) return position;
-    return build_unchecked(at, OP_MUL, position, build_copy(at, place->shape.extents[0]));
-}
-
-static void lower_address(IrKernel *kernel, IrExpr *place) {
-    if (place->kind != IR_ELEMENT && place->kind != IR_SLICE) return;
-    Builder at = {.kernel = kernel, .span = place->span};
-    IrExpr *offset = times_extents(at, position_of(at, place), place->shape, 1);
-    place->operands.items[0] = build_use(at, place->var);
-    place->operands.items[1] = offset;
-    place->kind = place->shape.rank ? IR_SLICE : IR_ELEMENT;
-}
-
-static void lower_addresses_in_expr(void *context, IrExpr *expr) {
-    if (ir_is_place(expr)) return;
-    VEC_EACH (operand, expr->operands) lower_address(context, *operand);
-}
-
-static void lower_addresses_in_stmt(void *context, IrStmt *stmt) {
-    VEC_EACH (operand, stmt->operands) lower_address(context, *operand);
-}
-
-// An index is in range, and the launcher has bounded each array's size, so no offset overflows.
-void lower_addresses(IrKernel *kernel) {
-    ir_walk(
-        &kernel->function.body,
-        &(IrVisitor){.stmt = lower_addresses_in_stmt, .expr = lower_addresses_in_expr, .context = kernel});
 }

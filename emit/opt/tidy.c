@@ -75,12 +75,6 @@ static void remove_dead(Tidier *tidier, IrBlock *block) {
             (IrBlock){block->items + first_kept, block->count - first_kept, block->capacity - first_kept};
 }
 
-static bool is_stable(const IrExpr *expr) {
-    VEC_EACH (operand, expr->operands)
-        if (!is_stable(*operand)) return false;
-    return !expr->is_checked && expr->kind != IR_LOAD && expr->kind < IR_CALL;
-}
-
 static void substitute(void *context, IrExpr *expr) {
     const Tidier *tidier = context;
     if ((expr->kind == IR_NAME || expr->kind == IR_PLACE) && tidier->stands_for[expr->var->id])
@@ -92,7 +86,8 @@ static void choose_substitute(void *context, IrStmt *stmt) {
     if (stmt->kind != IR_LET || !stmt->var->is_temporary) return;
     IrExpr *value = stmt_operand(stmt, 0);
     bool is_single_value = stmt->var->kind == VAR_VALUE && tidier->uses[stmt->var->id] == 1;
-    if (ir_is_leaf(value) || (is_single_value && is_stable(value))) tidier->stands_for[stmt->var->id] = value;
+    if (ir_is_leaf(value) || (is_single_value && ir_is_stable(value)))
+        tidier->stands_for[stmt->var->id] = value;
 }
 
 static void count_uses(Tidier *tidier, const IrKernel *kernel) {

@@ -26,7 +26,7 @@ static void add(Printer *printer, const char *text) {
 }
 
 const char *c_operator(const IrExpr *expr) {
-    if (expr->kind != IR_PURE || expr->is_checked) return NULL;
+    if (expr->kind != IR_PURE || expr->is_checked || type_is_half(ir_operand(expr, 0)->type)) return NULL;
     const IrExpr *first = ir_operand(expr, 0);
     bool is_wide = first->type->bytes >= 4, wraps_alike = is_wide && !type_is(first->type, FAMILY_SIGNED),
          is_exact = true;
@@ -65,7 +65,7 @@ static Level level_of(const IrExpr *expr) {
 
 // The fewest digits that read back as the same number.
 static void print_real(Printer *printer, const Type *type, double real) {
-    bool is_single = type == TYPE(F32);
+    bool is_single = type != TYPE(F64);
     if (!isfinite(real)) {
         text_format(&printer->text, "%s%sGK_%s", signbit(real) ? "-" : "", is_single ? "" : "(double)",
                     isnan(real) ? "NAN" : "INF");
@@ -81,7 +81,10 @@ static void print_real(Printer *printer, const Type *type, double real) {
 static void print_constant(Printer *printer, const IrExpr *expr) {
     const Type *type = expr->type;
     int64_t value = expr->constant.integer;
-    if (type_is(type, FAMILY_FLOAT)) {
+    if (type_is_half(type)) {
+        text_format(&printer->text, "gk_from_bits_%s(0x%04x /* %g */)", type->name,
+                    half_bits(type, expr->constant.real), expr->constant.real);
+    } else if (type_is(type, FAMILY_FLOAT)) {
         print_real(printer, type, expr->constant.real);
     } else if (type == TYPE(BOOL)) {
         add(printer, value ? "true" : "false");
@@ -149,7 +152,7 @@ static void print_conversion(Printer *printer, const IrExpr *expr) {
         text_format(&printer->text, "gk_%sbits_%s", to_float ? "from_" : "",
                     to_float ? to->name : from->name);
         finish_runtime_call(printer, expr);
-    } else if (expr->is_checked || (from_float && to != TYPE(F64))) {
+    } else if (expr->is_checked || type_is_half(to) || (from_float && to != TYPE(F64))) {
         text_format(&printer->text, "gk_%sconvert_%s_%s", expr->is_checked ? "checked_" : "", to->name,
                     from->name);
         finish_runtime_call(printer, expr);
@@ -211,45 +214,6 @@ static void print_select(Printer *printer, const IrExpr *select) {
              level == LEVEL_SELECT ? level : LEVEL_COMPARISON);
 }
 
-// Any other variable with a place is a pointer or an array in C.
-static bool is_c_scalar(const IrVar *var) {
-    return var->kind == VAR_STORAGE && var->space == SPACE_LOCAL && !var->shape.rank;
-}
-
-void print_place(Printer *printer, const IrExpr *place) {
-    const IrVar *var = place->kind == IR_PLACE ? place->var : ir_operand(place, 0)->var;
-    const char *name = printer->facts->names[var->id];
-    if (place->kind == IR_PLACE) {
-        text_format(&printer->text, "%s%s", is_c_scalar(var) ? "" : "*", name);
-        return;
-    }
-    text_format(&printer->text, "%s[", name);
-    print_value(printer, ir_operand(place, 1));
-    add(printer, "]");
-}
-
-void print_argument(Printer *printer, const IrExpr *expr) {
-    if (!ir_is_place(expr)) {
-        print_value(printer, expr);
-    } else if (expr->kind == IR_PLACE) {
-        text_format(&printer->text, "%s%s", is_c_scalar(expr->var) ? "&" : "",
-                    printer->facts->names[expr->var->id]);
-    } else {
-        add(printer, "&");
-        print_place(printer, expr);
-    }
-}
-
-static void print_load(Printer *printer, const IrExpr *load) {
-    const IrExpr *place = ir_operand(load, 0);
-    if (load->type == TYPE(BOOL) && place->var->root->space == SPACE_GLOBAL) {
-        add(printer, "gk_load_bool");
-        finish_runtime_call(printer, load);
-    } else {
-        print_place(printer, place);
-    }
-}
-
 static void print_id(Printer *printer, const IrExpr *expr) {
     static const char *const ids[] = {
         [ID_THREAD] = "thread_id", [ID_BLOCK] = "block_id", [ID_GRID_DIM] = "grid_dim"};
@@ -264,6 +228,7 @@ void print_value(Printer *printer, const IrExpr *expr) {
     static const char *const checks[] = {
         [CHECK_INDEX] = "index",   [CHECK_RANGE] = "range",   [CHECK_STEP] = "step",
         [CHECK_EXTENT] = "extent", [CHECK_ASSERT] = "assert", [CHECK_TOTAL] = "total"};
+    printer->output->uses_halves |= type_is_half(expr->type);
     switch (expr->kind) {
     case IR_CONST: print_constant(printer, expr); return;
     case IR_NAME: add(printer, printer->facts->names[expr->var->id]); return;
@@ -274,12 +239,14 @@ void print_value(Printer *printer, const IrExpr *expr) {
         text_format(&printer->text, "gk_checked_%s", checks[expr->check]);
         finish_runtime_call(printer, expr);
         return;
-    case IR_LOAD: print_load(printer, expr); return;
+    case IR_LOAD: print_load(printer, ir_operand(expr, 0)); return;
     case IR_CALL: print_call(printer, expr); return;
     case IR_INTRINSIC: print_intrinsic(printer, expr, true); return;
     case IR_PLACE:
     case IR_ELEMENT:
     case IR_SLICE:
+    case IR_FIELD:
+    case IR_TUPLE:
     case IR_SEQUENCE: break;
     }
     UNREACHABLE();

@@ -12,7 +12,7 @@ static void print_banner(Text *out, const IrProgram *program) {
 
 // The launchers come first, because they belong to no line of gk and `#line` cannot be turned off again.
 const char *print_cuda(Arena *arena, const IrProgram *program) {
-    Output output = {.arena = arena, .atomics.arena = arena, .functions.arena = arena};
+    Output output = output_new(arena, program, false);
     Text out = {.arena = arena}, launchers = {.arena = arena};
     VEC_EACH (kernel, program->kernels) {
         KernelFacts *facts = kernel_facts(arena, *kernel);
@@ -24,6 +24,9 @@ const char *print_cuda(Arena *arena, const IrProgram *program) {
     print_banner(&out, program);
     text_add(&out, "#include <gpuc/kernel.h>\n");
     if (output.prints) text_add(&out, "#include <gpuc/print.h>\n");
+    if (output.uses_halves) text_add(&out, "#include <gpuc/half.h>\n");
+    print_structs(&output, &out);
+    text_add(&out, text_string(&output.tables));
     if (output.atomics.length) text_add(&out, "\n");
     text_add(&out, text_string(&output.atomics));
     text_add(&out, text_string(&launchers));
@@ -46,8 +49,9 @@ static void print_constants(Output *output, const IrProgram *program, Text *out)
     if (program->constants.count) text_add(out, "\n");
     VEC_EACH (constant, program->constants) {
         Printer printer = printer_new(output, NULL);
-        print_value(&printer,
-                    &(IrExpr){.kind = IR_CONST, .type = constant->type, .constant = constant->value});
+        print_value(&printer, &(IrExpr){.kind = IR_CONST,
+                                        .type = type_is_half(constant->type) ? TYPE(F32) : constant->type,
+                                        .constant = constant->value});
         const char *value = text_string(&printer.text);
         text_format(out, isalnum((unsigned char)*value) ? "#define %s_%s %s\n" : "#define %s_%s (%s)\n",
                     prefix, constant->name, value);
@@ -56,10 +60,11 @@ static void print_constants(Output *output, const IrProgram *program, Text *out)
 
 // Declarations and equal definitions may be repeated, so the header needs no guard.
 const char *print_header(Arena *arena, const IrProgram *program) {
-    Output output = {.arena = arena};
+    Output output = output_new(arena, program, true);
     Text out = {.arena = arena};
     print_banner(&out, program);
     text_add(&out, "#include <gpuc/host.h>\n");
+    print_structs(&output, &out);
     VEC_EACH (kernel, program->kernels) {
         Printer printer = printer_new(&output, kernel_facts(arena, *kernel));
         print_launcher_head(&printer);

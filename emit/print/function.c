@@ -52,7 +52,7 @@ static void print_definition(Printer *printer, const char *type, const IrStmt *s
 
 static void print_let(Printer *printer, const IrStmt *stmt) {
     if (stmt->var->kind == VAR_VALUE) text_add(&printer->text, "const ");
-    print_definition(printer, c_type_of(printer->text.arena, stmt->var), stmt);
+    print_definition(printer, c_type_of(printer->output, stmt->var), stmt);
 }
 
 const char *shared_offset(const Printer *printer, const IrArray *layout) {
@@ -70,24 +70,12 @@ static void print_declare(Printer *printer, const IrStmt *stmt) {
         return;
     }
     if (!var->is_param) {
-        print_definition(printer, c_type_of(text->arena, var), stmt);
+        print_definition(printer, c_type_of(printer->output, var), stmt);
         text_format(text, " = GK_SHARED(%s, %s)%s", var->type->c_name,
                     shared_offset(printer, printer->facts->layouts[var->root->id]),
                     stmt->can_repeat ? "; " : "");
     }
     if (stmt->can_repeat) text_format(text, "GK_UNWRITTEN(%s)", printer->facts->names[var->id]);
-}
-
-// clang hides the read of a compound assignment from the race detector, which needs those of shared memory.
-static void print_store(Printer *printer, const IrStmt *stmt) {
-    const IrExpr *target = stmt_operand(stmt, 0), *value = stmt_operand(stmt, 1);
-    const char *symbol = value->operands.count == 2 && value->type->bytes >= 4 ? c_operator(value) : NULL;
-    bool is_compound = symbol && target->var->root->space != SPACE_SHARED &&
-                       ir_operand(value, 0)->kind == IR_LOAD &&
-                       ir_equal(ir_operand(ir_operand(value, 0), 0), target);
-    print_place(printer, target);
-    text_format(&printer->text, " %s= ", is_compound ? symbol : "");
-    print_value(printer, is_compound ? ir_operand(value, 1) : value);
 }
 
 static void print_if(Printer *printer, const IrStmt *stmt) {
@@ -169,8 +157,8 @@ static void print_stmt(Printer *printer, const IrStmt *stmt) {
     case IR_BREAK: text_add(&printer->text, "break"); break;
     case IR_CONTINUE: text_add(&printer->text, "continue"); break;
     case IR_RETURN: print_return(printer, stmt); break;
+    case IR_COPY: print_move(printer, stmt); break;
     case IR_FILL:
-    case IR_COPY:
     case IR_SPLIT: UNREACHABLE();
     }
     end_line(printer, stmt->kind == IR_IF || stmt_is_loop(stmt) ? "" : ";");
@@ -209,7 +197,7 @@ static const Definition *define_function(const Printer *caller, const IrFunction
     const char *directive = begin_function(&printer, function->span);
     VEC_EACH (param, function->params)
         text_format(&printer.text, "%s%s%s", param == function->params.items ? "" : ", ",
-                    c_type_of(arena, *param), declare_name(&printer, *param));
+                    c_type_of(output, *param), declare_name(&printer, *param));
     text_add(&printer.text, ")");
     finish_function(&printer, function);
     const char *result = function->result ? function->result->c_name : "void";
@@ -263,7 +251,7 @@ void print_kernel_head(Printer *printer) {
     IrVars arguments = kernel_arguments(kernel);
     VEC_EACH (each, arguments) {
         bool is_restricted = (*each)->kind == VAR_STORAGE && !(*each)->is_writable;
-        text_format(text, ", %s%s%s", c_type_of(text->arena, *each), is_restricted ? "GK_RESTRICT " : "",
+        text_format(text, ", %s%s%s", c_type_of(printer->output, *each), is_restricted ? "GK_RESTRICT " : "",
                     declare_name(printer, *each));
     }
     text_add(text, ")");

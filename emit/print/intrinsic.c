@@ -26,6 +26,7 @@ static bool can_skip_result(const Printer *printer, const IrExpr *atomic) {
 // Returns the name of a function for exactly this operation, and has the output define it once.
 static const char *define_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
     Output *output = printer->output;
+    output->uses_halves |= type_is_half(ir_operand(atomic, 0)->type);
     const AtomicInfo *info = &ir_atomics[atomic->method == ATOMIC_SUB ? ATOMIC_ADD : atomic->method];
     const IrExpr *cell = ir_operand(atomic, 0);
     bool is_native = info->native_cells >> cell->type->id & 1,
@@ -39,6 +40,11 @@ static const char *define_atomic(Printer *printer, const IrExpr *atomic, bool is
     void **defined = map_string_slot(output->arena, &output->atomic_names, name);
     if (*defined) return name;
     *defined = output;
+    if (type_is_half(cell->type) && info->computes) {
+        text_format(&output->atomics, "GK_ATOMIC_ADD_HALF(%s, %s, %s, %s, %s)\n", name, cell->type->name,
+                    space, order, scope);
+        return name;
+    }
     const char *form = atomic->method == ATOMIC_LOAD    ? "LOAD"
                        : atomic->method == ATOMIC_STORE ? "STORE"
                        : atomic->method == ATOMIC_CAS   ? "CAS"
@@ -79,15 +85,19 @@ static void print_asm_operands(Printer *printer, const IrExpr *expr, bool are_ou
         if (is_asm_output(operand) != are_outputs) continue;
         bool is_address = ir_is_place(operand) && !are_outputs;
         const Type *type = is_address ? TYPE(U64) : operand->type;
-        int constraint = type_is(type, FAMILY_FLOAT) ? (type->bytes == 4 ? 'f' : 'd')
-                         : type->bytes == 2          ? 'h'
-                         : type->bytes == 4          ? 'r'
-                                                     : 'l';
+        int constraint = type->bytes == 2              ? 'h'
+                         : type_is(type, FAMILY_FLOAT) ? (type->bytes == 4 ? 'f' : 'd')
+                         : type->bytes == 4            ? 'r'
+                                                       : 'l';
         text_format(&printer->text, "%s\"%s%c\"(", separator, are_outputs ? "+" : "", constraint);
+        if (type_is_half(type)) text_add(&printer->text, "(");
         if (are_outputs) print_place(printer, operand);
-        if (is_address) print_argument(printer, operand);
-        if (!ir_is_place(operand)) print_cast(printer, type, operand);
-        text_add(&printer->text, ")");
+        if (is_address || (!are_outputs && type_is_half(type))) {
+            print_argument(printer, operand);
+        } else if (!are_outputs) {
+            print_cast(printer, type, operand);
+        }
+        text_add(&printer->text, type_is_half(type) ? ").bits)" : ")");
         separator = ", ";
     }
 }

@@ -1,26 +1,28 @@
 // Prints a kernel's launcher, which describes the launch to the runtime step by step; the runtime checks it.
 #include "emit/print/print.h"
 
+#include "sema/ir/build.h"
+
 static const char *name_of(const Printer *printer, const IrVar *var) {
     return printer->facts->names[var->id];
 }
 
 void print_launcher_head(Printer *printer) {
-    const IrFunction *function = &printer->facts->kernel->function;
-    text_format(&printer->text, "GK_EXTERN gk_status %s_launch(gk_stream stream", function->name);
-    VEC_EACH (param, function->params)
-        text_format(&printer->text, ", %s%s", c_type_of(printer->text.arena, *param),
+    const IrKernel *kernel = printer->facts->kernel;
+    text_format(&printer->text, "GK_EXTERN gk_status %s_launch(gk_stream stream", kernel->function.name);
+    VEC_EACH (param, kernel->signature)
+        text_format(&printer->text, ", %s%s", c_type_of(printer->output, *param),
                     declare_name(printer, *param));
     text_add(&printer->text, ")");
 }
 
 // The emulator cannot call a function of any signature, so each kernel unpacks its own arguments.
-static void print_thunk(Text *text, const IrKernel *kernel) {
+static void print_thunk(const Output *output, Text *text, const IrKernel *kernel) {
     IrVars arguments = kernel_arguments(kernel);
     text_format(text, "#ifdef GK_EMULATOR\nstatic void %s_thunk(void **gk_args) {\n", kernel->function.name);
     text_format(text, "    %s_kernel(*(gk_context *)gk_args[0]", kernel->function.name);
     for (uint32_t i = 0; i < arguments.count; i++)
-        text_format(text, ", *(%s*)gk_args[%u]", c_type_of(text->arena, arguments.items[i]), i + 1);
+        text_format(text, ", *(%s*)gk_args[%u]", c_type_of(output, arguments.items[i]), i + 1);
     text_add(text, ");\n}\n#endif\n\n");
 }
 
@@ -40,6 +42,24 @@ static void print_description(Text *text, const IrKernel *kernel) {
              "    gk_launch gk_call;\n    gk_context gk = gk_launch_begin(&gk_call, &gk_this, stream);\n");
 }
 
+// The kernel takes the scalars of a vector or struct one by one.
+static void print_parts(Printer *printer, const IrKernel *kernel) {
+    VEC_EACH (each, kernel->function.params) {
+        const IrVar *part = *each;
+        if (!part->whole) continue;
+        text_format(&printer->text, "    %s%s = ", c_type_of(printer->output, part),
+                    declare_name(printer, part));
+        IrVar whole = *part->whole;
+        whole.kind = VAR_STORAGE;
+        whole.root = &whole;
+        Builder at = {.kernel = (IrKernel *)kernel, .span = part->span};
+        IrExpr *place = build_scalar_place(at, build_use(at, &whole), part->part);
+        lower_address(at.kernel, place);
+        print_place(printer, place);
+        text_add(&printer->text, ";\n");
+    }
+}
+
 // Defines an array of the extents, and returns the arguments that describe the array's size with it.
 static const char *print_shape(Printer *printer, const IrArray *array) {
     Arena *arena = printer->text.arena;
@@ -57,9 +77,9 @@ static void print_buffers(Printer *printer, const IrLaunch *launch) {
     if (!launch->buffers.count) return;
     Text rows = {.arena = printer->text.arena};
     VEC_EACH (buffer, launch->buffers)
-        text_format(&rows, "        {\"%s\", %s, %s, %s},\n", buffer->var->name,
+        text_format(&rows, "        {\"%s\", %s, %s, %s, %d},\n", buffer->var->name,
                     name_of(printer, buffer->var), print_shape(printer, buffer),
-                    buffer->var->is_writable ? "true" : "false");
+                    buffer->var->is_writable ? "true" : "false", buffer->var->type->alignment);
     text_format(&printer->text, "    const gk_buffer gk_buffers[] = {\n%s    };\n", text_string(&rows));
     text_format(&printer->text, "    gk_launch_buffers(&gk_call, gk_buffers, %u);\n", launch->buffers.count);
 }
@@ -112,12 +132,13 @@ void print_launcher(Output *output, KernelFacts *facts, Text *out) {
     Printer prototype = printer_new(output, facts), printer = printer_new(output, facts);
     print_kernel_head(&prototype);
     text_format(out, "\n%s;\n\n", text_string(&prototype.text));
-    print_thunk(out, kernel);
+    print_thunk(output, out, kernel);
     print_launcher_head(&printer);
     text_format(out, "%s;\n", text_string(&printer.text));
     text_add(&printer.text, " {\n");
     printer.indent = 1;
     print_description(&printer.text, kernel);
+    print_parts(&printer, kernel);
     print_block(&printer, &launch->lets);
     print_buffers(&printer, launch);
     VEC_EACH (requirement, launch->requirements) print_requirement(&printer, *requirement);

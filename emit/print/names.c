@@ -6,20 +6,22 @@
 #include <string.h>
 
 // Keywords, and the macros in lower or mixed case that the compilers' own headers define.
-static const char reserved_words[] =
-    " alignas alignof and and_eq auto bitand bitor bool case catch char class co_await co_return co_yield "
-    "compl"
-    " concept const_cast consteval constexpr constinit decltype default delete do double dynamic_cast enum "
-    "explicit"
-    " export extern float friend goto inline int long mutable namespace new noexcept not not_eq nullptr "
-    "operator"
-    " or or_eq private protected public register reinterpret_cast requires restrict short signed sizeof "
-    "static"
-    " static_assert static_cast switch template this thread_local throw try typedef typeid typename typeof"
-    " typeof_unqual union unsigned using virtual void volatile xor xor_eq complex imaginary noreturn errno "
-    "stdin"
-    " stdout stderr linux unix i386 math_errhandling threadIdx blockIdx blockDim gridDim warpSize stream gk "
-    "printf L_tmpnam P_tmpdir ";
+static const char keywords[] =
+    " alignas alignof and and_eq asm auto bitand bitor bool case catch char char8_t char16_t char32_t class "
+    "co_await"
+    " co_return co_yield compl concept const_cast consteval constexpr constinit decltype default delete do "
+    "double"
+    " dynamic_cast enum explicit export extern float friend goto inline int long mutable namespace new "
+    "noexcept"
+    " not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires "
+    "restrict"
+    " short signed sizeof static static_assert static_cast switch template this thread_local throw try "
+    "typedef"
+    " typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t xor xor_eq "
+    "complex"
+    " imaginary noreturn errno stdin stdout stderr linux unix i386 math_errhandling ";
+// What generated functions themselves refer to.
+static const char used_words[] = " threadIdx blockIdx blockDim gridDim warpSize stream gk printf ";
 
 typedef struct {
     bool is_taken;
@@ -39,16 +41,32 @@ static bool looks_like_file_scope(const char *name) {
     size_t length = strlen(name);
     while (isdigit((unsigned char)name[length - 1])) length--;
     return ends_with(name, length, "_t") || ends_with(name, length, "_fn") ||
-           ends_with(name, length, "_kernel") || ends_with(name, length, "_thunk");
+           ends_with(name, length, "_kernel") || ends_with(name, length, "_thunk") ||
+           ends_with(name, length, "_struct") || ends_with(name, length, "_table");
 }
 
-static const char *make_safe(Arena *arena, const char *name) {
-    bool has_reserved_prefix = (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))) ||
-                               !strncmp(name, "gk_", 3) || !strncmp(name, "GK_", 3) ||
-                               !strncmp(name, "cuda", 4);
-    if (has_reserved_prefix) return arena_format(arena, "v%s_", name);
+static bool is_among(Arena *arena, const char *words, const char *name) {
+    return strstr(words, arena_format(arena, " %s ", name));
+}
+
+static bool has_reserved_prefix(const char *name) {
+    return (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))) ||
+           !strncmp(name, "gk_", 3) || !strncmp(name, "GK_", 3) || !strncmp(name, "cuda", 4);
+}
+
+// "p_lanes_2" for "p.lanes[2]".
+static const char *as_identifier(Arena *arena, const char *name) {
+    Text text = {.arena = arena};
+    for (; *name; name++)
+        if (*name != ']') text_append(&text, *name == '.' || *name == '[' ? "_" : name, 1);
+    return text_string(&text);
+}
+
+static const char *make_safe(Arena *arena, const char *wanted) {
+    const char *name = strpbrk(wanted, ".[") ? as_identifier(arena, wanted) : wanted;
+    if (has_reserved_prefix(name)) return arena_format(arena, "v%s_", name);
     bool is_reserved = looks_like_macro(name) || looks_like_file_scope(name) ||
-                       strstr(reserved_words, arena_format(arena, " %s ", name));
+                       is_among(arena, keywords, name) || is_among(arena, used_words, name);
     return is_reserved ? arena_format(arena, "%s_", name) : name;
 }
 
@@ -64,7 +82,7 @@ const char *claim_name(Printer *printer, const char *wanted) {
     NameState *family = state_of(printer, stem);
     if (!family->is_taken) family->last_number = 1;
     const char *separator = ends_with(stem, strlen(stem), "_") ? "v" : "_";
-    while (state_of(printer, name)->is_taken)
+    while (state_of(printer, name)->is_taken || map_string_get(&printer->output->struct_names, name))
         name = arena_format(arena, "%s%s%u", stem, separator, ++family->last_number);
     state_of(printer, name)->is_taken = true;
     VEC_PUSH(arena, printer->in_scope, name);
@@ -86,7 +104,9 @@ void print_string(Text *text, const char *string) {
     for (const char *byte = string; *byte; byte++) {
         if (*byte == '"' || *byte == '\\' || (*byte == '?' && byte > string && byte[-1] == '?'))
             text_add(text, "\\");
-        if (*byte >= ' ' && *byte <= '~') {
+        if (*byte == '\n') {
+            text_add(text, "\\n");
+        } else if (*byte >= ' ' && *byte <= '~') {
             text_append(text, byte, 1);
         } else {
             text_format(text, "\\%03o", (unsigned char)*byte);
@@ -95,9 +115,38 @@ void print_string(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
-const char *c_type_of(Arena *arena, const IrVar *var) {
-    if (var->kind == VAR_VALUE) return arena_format(arena, "%s ", var->type->c_name);
-    return arena_format(arena, "%s%s *", var->is_writable ? "" : "const ", var->type->c_name);
+// A header keeps the user's name unless no C or C++ program could write it.
+static const char *exported_name(Arena *arena, const char *name) {
+    return is_among(arena, keywords, name) ? arena_format(arena, "%s_", name) : name;
+}
+
+const char *c_field_name(const Output *output, const Field *field) {
+    bool may_clash = has_reserved_prefix(field->name) || looks_like_macro(field->name);
+    return may_clash && !output->is_header ? make_safe(output->arena, field->name)
+                                           : exported_name(output->arena, field->name);
+}
+
+const char *c_type_name(const Output *output, const Type *type) {
+    return output->is_header && type_is(type, FAMILY_STRUCT) ? exported_name(output->arena, type->name)
+                                                             : type->c_name;
+}
+
+const char *c_type_of(const Output *output, const IrVar *var) {
+    const char *name = c_type_name(output, var->type);
+    if (var->kind == VAR_VALUE) return arena_format(output->arena, "%s ", name);
+    return arena_format(output->arena, "%s%s *", var->is_writable ? "" : "const ", name);
+}
+
+Output output_new(Arena *arena, const IrProgram *program, bool is_header) {
+    Output output = {.arena = arena,
+                     .program = program,
+                     .atomics.arena = arena,
+                     .tables.arena = arena,
+                     .functions.arena = arena,
+                     .is_header = is_header};
+    VEC_EACH (type, program->structs)
+        *map_string_slot(arena, &output.struct_names, c_type_name(&output, *type)) = arena;
+    return output;
 }
 
 Printer printer_new(Output *output, KernelFacts *facts) {

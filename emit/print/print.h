@@ -9,11 +9,13 @@
 // What the whole output file needs, gathered while its kernels are printed.
 typedef struct {
     Arena *arena;
-    Text atomics, functions;
+    const IrProgram *program;
+    Text atomics, tables, functions;
+    Map table_names, struct_names;
     Map atomic_names;   // those already defined
     Map function_names; // a function's text -> its C name
     Map function_counts;
-    bool prints;
+    bool is_header, prints, uses_halves;
 } Output;
 
 typedef struct {
@@ -37,6 +39,7 @@ typedef struct {
 } Printer;
 
 // names.c
+Output output_new(Arena *arena, const IrProgram *program, bool is_header);
 Printer printer_new(Output *output, KernelFacts *facts);
 KernelFacts *kernel_facts(Arena *arena, const IrKernel *kernel);
 // A name like `wanted` that C, C++ and CUDA leave free, and that nothing in scope has.
@@ -45,14 +48,13 @@ const char *declare_name(Printer *printer, const IrVar *var);
 // Frees the names that were claimed since `in_scope` had that count.
 void release_names(Printer *printer, uint32_t count);
 void print_string(Text *text, const char *string);
+const char *c_field_name(const Output *output, const Field *field);
+const char *c_type_name(const Output *output, const Type *type);
 // The C type of a parameter or `let`, ready for its name to follow.
-const char *c_type_of(Arena *arena, const IrVar *var);
+const char *c_type_of(const Output *output, const IrVar *var);
 
 // expr.c
 void print_value(Printer *printer, const IrExpr *expr);
-void print_place(Printer *printer, const IrExpr *place);
-// A value, or a place's address.
-void print_argument(Printer *printer, const IrExpr *expr);
 void print_arguments(Printer *printer, const IrExprs *operands);
 // As an operand of `<`.
 void print_comparand(Printer *printer, const IrExpr *expr);
@@ -61,6 +63,20 @@ void print_cast(Printer *printer, const Type *type, const IrExpr *expr);
 void print_site(Printer *printer, Span span);
 // The C operator that computes it exactly, or null.
 const char *c_operator(const IrExpr *expr);
+
+// place.c
+void print_place(Printer *printer, const IrExpr *place);
+// A value, or a place's address.
+void print_argument(Printer *printer, const IrExpr *expr);
+void print_load(Printer *printer, const IrExpr *place);
+void print_store(Printer *printer, const IrStmt *store);
+void print_move(Printer *printer, const IrStmt *move);
+
+// data.c
+// All the program's structs, or for a header those that its launchers use.
+void print_structs(const Output *output, Text *out);
+// Returns the table's C name, and has the output define it once.
+const char *define_table(Output *output, const IrVar *table);
 
 // intrinsic.c
 void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used);

@@ -100,9 +100,9 @@ static void check_pointer(gk_launch *launch, const gk_buffer *buffer) {
     if (bytes == 0) return;
     if (!buffer->data) {
         refuse(launch, "buffer `%s` is null, but should hold %" PRId64 " bytes", buffer->name, bytes);
-    } else if ((uintptr_t)buffer->data % (uintptr_t)buffer->element_bytes != 0) {
-        refuse(launch, "buffer `%s` at %p is not aligned to its elements of %" PRId64 " bytes", buffer->name,
-               buffer->data, buffer->element_bytes);
+    } else if ((uintptr_t)buffer->data % (uintptr_t)buffer->alignment != 0) {
+        refuse(launch, "buffer `%s` at %p is not aligned to the %d bytes that its elements need",
+               buffer->name, buffer->data, buffer->alignment);
     }
 }
 
@@ -164,7 +164,7 @@ static void check_shared_size(gk_launch *launch, const char *last) {
 
 int64_t gk_launch_shared(gk_launch *launch, const char *name, int64_t element_bytes, int rank,
                          const int64_t *shape) {
-    const gk_buffer array = {.name = name, .element_bytes = element_bytes, .rank = rank, .shape = shape};
+    const gk_buffer array = {name, NULL, element_bytes, rank, shape, true, SHARED_ALIGNMENT};
     check_shape(launch, "shared array", &array);
     if (!is_valid(launch)) return 0;
     const int64_t offset =

@@ -34,6 +34,7 @@ enum {
     CELLS_INTEGER = 1 << TYPE_ID_I32 | 1 << TYPE_ID_I64 | CELLS_U32 | 1 << TYPE_ID_U64,
     CELLS_FLOAT = 1 << TYPE_ID_F32 | 1 << TYPE_ID_F64,
     CELLS_WORD = CELLS_INTEGER | CELLS_FLOAT,
+    CELLS_SUMMED = CELLS_WORD | 1 << TYPE_ID_F16 | 1 << TYPE_ID_BF16,
     CELLS_ALL = ((1 << TYPE_COUNT) - 1) & ~(1 << TYPE_ID_INT | 1 << TYPE_ID_COUNTER),
 };
 
@@ -46,8 +47,8 @@ enum {
     X(STORE,    "store",            1, "v",                 CELLS_ALL,   ORDERS_STORE, NULL,       "st.b",   CELLS_ALL)     \
     X(EXCHANGE, "exchange",         1, "v",                 CELLS_WORD,  ORDERS_ALL,   "exchange", "exch.b", CELLS_WORD)    \
     X(CAS,      "compare_exchange", 2, "expected, desired", CELLS_WORD,  ORDERS_ALL,   NULL,       "cas.b",  CELLS_WORD)    \
-    X(ADD,      "fetch_add",        1, "v",                 CELLS_WORD,  ORDERS_ALL,   "add",      "add.+",  CELLS_WORD)    \
-    X(SUB,      "fetch_sub",        1, "v",                 CELLS_WORD,  ORDERS_ALL,   "add",      "add.+",  CELLS_WORD)    \
+    X(ADD,      "fetch_add",        1, "v",                CELLS_SUMMED, ORDERS_ALL,   "add",      "add.+",  CELLS_WORD)    \
+    X(SUB,      "fetch_sub",        1, "v",                CELLS_SUMMED, ORDERS_ALL,   "add",      "add.+",  CELLS_WORD)    \
     X(MUL,      "fetch_mul",        1, "v",                 CELLS_WORD,  ORDERS_ALL,   "mul",      NULL,     0)             \
     X(MIN,      "fetch_min",        1, "v",                 CELLS_WORD,  ORDERS_ALL,   "min",      "min.?",  CELLS_INTEGER) \
     X(MAX,      "fetch_max",        1, "v",                 CELLS_WORD,  ORDERS_ALL,   "max",      "max.?",  CELLS_INTEGER) \

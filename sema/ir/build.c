@@ -92,7 +92,16 @@ IrExpr *build_unchecked(Builder at, Op op, IrExpr *left, IrExpr *right) {
     return expr;
 }
 
+// A half converts directly only from what an f32 cannot hold exactly.
+static const Type *conversion_step(Op op, const Type *from, const Type *to) {
+    if (op == OP_REINTERPRET) return type_is_half(from) && type_is_half(to) ? TYPE(U16) : from;
+    return to != TYPE(F32) && (type_is_half(from) || (type_is_half(to) && from->bytes <= 2)) ? TYPE(F32)
+                                                                                             : from;
+}
+
 IrExpr *build_conversion(Builder at, Op op, const Type *to, IrExpr *value) {
+    const Type *step = conversion_step(op, value->type, to);
+    if (value->type != to && value->type != step) value = build_pure(at, op, step, OPERANDS(value));
     return value->type == to ? value : build_pure(at, op, to, OPERANDS(value));
 }
 
@@ -142,6 +151,45 @@ IrExpr *build_slice(Builder at, IrExpr *place, IrExpr *start, IrExpr *length) {
         arena_copy(at.kernel->arena, place->shape.extents, place->shape.rank * sizeof(IrExpr *));
     expr->shape.extents[0] = length;
     return expr;
+}
+
+IrExpr *build_field(Builder at, IrExpr *place, const Field *field) {
+    IrExpr *expr = build_expr(at, IR_FIELD, field->type, OPERANDS(place));
+    expr->var = place->var;
+    expr->field = field;
+    expr->shape = (Shape){field->rank, NEW_ARRAY(at.kernel->arena, IrExpr *, field->rank)};
+    for (uint32_t axis = 0; axis < field->rank; axis++)
+        expr->shape.extents[axis] = build_int(at, field->extents[axis]);
+    return expr;
+}
+
+IrExpr *build_nth_element(Builder at, IrExpr *place, int64_t element) {
+    while (place->shape.rank) {
+        int64_t row = shape_constant_size((Shape){place->shape.rank - 1, place->shape.extents + 1});
+        place = build_element(at, place, build_int(at, element / row));
+        element %= row;
+    }
+    return place;
+}
+
+IrExpr *build_scalar_place(Builder at, IrExpr *place, int scalar) {
+    while (!type_is_scalar(place->type)) {
+        int element;
+        const Field *field = type_descend(place->type, &scalar, &element);
+        place = build_nth_element(at, build_field(at, place, field), element);
+    }
+    return place;
+}
+
+const char *scalar_name(Arena *arena, const char *whole, const Type *type, int scalar) {
+    if (type_is_scalar(type)) return whole;
+    int element;
+    const Field *field = type_descend(type, &scalar, &element);
+    const char *part = type->lane && element < 4 ? arena_format(arena, "%s.%c", whole, "xyzw"[element])
+                       : type->lane              ? arena_format(arena, "%s[%d]", whole, element)
+                       : field->rank ? arena_format(arena, "%s.%s[%d]", whole, field->name, element)
+                                     : arena_format(arena, "%s.%s", whole, field->name);
+    return scalar_name(arena, part, field->type, scalar);
 }
 
 IrExpr *build_intrinsic(Builder at, Intrinsic intrinsic, Group group, const Type *type,
@@ -237,4 +285,42 @@ IrVar *build_temporary(Builder at, const char *name, const Type *type, Shape sha
     IrVar *var = build_declare(at, name, SPACE_LOCAL, type, shape, NULL)->var;
     var->is_temporary = true;
     return var;
+}
+
+// A thread's array stays in registers only if the loops over it are unrolled.
+IrStmt *build_element_loop(Builder at, int64_t count, int64_t step) {
+    enum { MOST_UNROLLED_ELEMENTS = 256 };
+    IrStmt *loop =
+        build_stmt(at, IR_FOR, OPERANDS(build_int(at, 0), build_int(at, count), build_int(at, step)));
+    if (count <= MOST_UNROLLED_ELEMENTS) loop->unroll = UNROLL_FULLY;
+    VEC_PUSH(at.kernel->arena, loop->counters, build_var(at, VAR_VALUE, "element", TYPE(INT)));
+    return loop;
+}
+
+void build_move(Builder at, IrExpr *to, IrExpr *from, int bytes) {
+    build_stmt(at, IR_COPY, OPERANDS(to, from))->bytes = bytes;
+}
+
+IrExpr *build_is_aligned(Builder at, IrExpr *place, int bytes) {
+    return build_leaf(at, "is_aligned",
+                      build_intrinsic(at, INTRINSIC_IS_ALIGNED, (Group){0}, TYPE(BOOL),
+                                      OPERANDS(place, build_int(at, bytes))));
+}
+
+IrExpr *build_times_extents(Builder at, IrExpr *value, Shape shape, uint32_t first_axis) {
+    for (uint32_t axis = first_axis; axis < shape.rank; axis++)
+        value = build_unchecked(at, OP_MUL, value, build_copy(at, shape.extents[axis]));
+    return value;
+}
+
+void build_barrier(Builder at, Group group) {
+    build_stmt(at, IR_EVALUATE, OPERANDS(build_intrinsic(at, INTRINSIC_SYNC, group, NULL, NULL)));
+}
+
+IrStmt *build_block_loop(Builder at, const char *counter, IrExpr *count) {
+    IrStmt *loop = build_stmt(at, IR_SPLIT, OPERANDS(build_int(at, 0), count));
+    loop->group.kind = GROUP_BLOCK;
+    loop->member.kind = GROUP_THREAD;
+    VEC_PUSH(at.kernel->arena, loop->counters, build_var(at, VAR_VALUE, counter, TYPE(INT)));
+    return loop;
 }

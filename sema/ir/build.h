@@ -35,6 +35,13 @@ IrExpr *build_load(Builder at, IrExpr *place);
 // These do not check the index or start.
 IrExpr *build_element(Builder at, IrExpr *place, IrExpr *index);
 IrExpr *build_slice(Builder at, IrExpr *place, IrExpr *start, IrExpr *length);
+IrExpr *build_field(Builder at, IrExpr *place, const Field *field);
+// The place of an aggregate's scalar, by its number; a scalar place itself.
+IrExpr *build_scalar_place(Builder at, IrExpr *place, int scalar);
+// Element number `element` of an array with constant extents, counted in the order of memory.
+IrExpr *build_nth_element(Builder at, IrExpr *place, int64_t element);
+// "p.inner.y", for that scalar of the aggregate "p".
+const char *scalar_name(Arena *arena, const char *whole, const Type *type, int scalar);
 IrExpr *build_intrinsic(Builder at, Intrinsic intrinsic, Group group, const Type *type,
                         IrExpr *const *operands);
 IrExpr *build_sequence(Builder at, IrBlock block, IrExpr *result);
@@ -56,6 +63,17 @@ IrStmt *build_declare(Builder at, const char *name, Space space, const Type *typ
                       IrExpr *value);
 // Declares local storage for the compiler's own use.
 IrVar *build_temporary(Builder at, const char *name, const Type *type, Shape shape);
+
+// One access of `bytes` between a thread's array and memory that is aligned to that. The places are elements.
+void build_move(Builder at, IrExpr *to, IrExpr *from, int bytes);
+IrExpr *build_is_aligned(Builder at, IrExpr *place, int bytes);
+// The product of `value` and the extents from that axis on, which is known not to overflow.
+IrExpr *build_times_extents(Builder at, IrExpr *value, Shape shape, uint32_t first_axis);
+void build_barrier(Builder at, Group group);
+// `for counter in block.threads(count)`
+IrStmt *build_block_loop(Builder at, const char *counter, IrExpr *count);
+// A loop over `0..count step step`, unrolled if it is short.
+IrStmt *build_element_loop(Builder at, int64_t count, int64_t step);
 
 // A thread's rank in a group; a group's size; a tile's index in its block, or a block's in the grid.
 IrExpr *build_rank(Builder at, Group group);

@@ -14,6 +14,7 @@ static const char *head_of(const IrExpr *expr) {
     static const char *const kinds[] = {
         [IR_SELECT] = "select",   [IR_CHECK] = "check", [IR_LOAD] = "load",
         [IR_ELEMENT] = "element", [IR_SLICE] = "slice", [IR_SEQUENCE] = "sequence"};
+    if (expr->kind == IR_FIELD) return expr->field->name;
     if (expr->kind == IR_PURE) return ir_ops[expr->op].name;
     if (expr->kind == IR_CALL) return expr->function->name;
     if (ir_is_intrinsic(expr, INTRINSIC_ATOMIC)) return ir_atomics[expr->method].name;

@@ -48,7 +48,7 @@ static const Symbol *keep(Prover *prover, Symbol value) {
 }
 
 static Symbol unknown(Prover *prover, const Type *type) {
-    return type ? range_fresh(&prover->ranges, interval_of_type(type)) : zero;
+    return type && type_is_scalar(type) ? range_fresh(&prover->ranges, interval_of_type(type)) : zero;
 }
 
 typedef struct {
@@ -76,12 +76,8 @@ static State join_states(Prover *prover, State a, State b, const Trie *before) {
                    before, true};
 }
 
-static bool is_tracked(const IrVar *root) {
-    return root->space == SPACE_LOCAL && !root->shape.rank;
-}
-
 static void set_local(Prover *prover, const IrVar *root, Symbol value) {
-    if (is_tracked(root))
+    if (ir_is_scalar_variable(root))
         prover->locals = trie_set(prover->ranges.arena, prover->locals, root->id, keep(prover, value));
 }
 
@@ -182,7 +178,10 @@ static Symbol evaluate(Prover *prover, IrExpr *expr) {
     if (expr->kind == IR_NAME) return *prover->values[expr->var->id];
     if (expr->kind == IR_ID) return range_of_id(&prover->ranges, prover->kernel, expr->id, expr->axis);
     if (expr->kind == IR_LOAD) {
-        const Symbol *value = trie_get(prover->locals, ir_operand(expr, 0)->var->root->id);
+        const IrVar *root = ir_operand(expr, 0)->var->root;
+        if (root->table && type_is(root->type, FAMILY_INTEGER))
+            return range_fresh(&prover->ranges, root->table->values);
+        const Symbol *value = trie_get(prover->locals, root->id);
         return value ? *value : unknown(prover, expr->type);
     }
     if (expr->kind == IR_CHECK) {
@@ -242,7 +241,7 @@ static unsigned classify_change(const Prover *prover, const IrVar *root, const I
 }
 
 static void note_change(LoopScan *scan, IrVar *root, unsigned change) {
-    if (!is_tracked(root)) return;
+    if (!ir_is_scalar_variable(root)) return;
     if (!scan->prover->changes[root->id]) VEC_PUSH(scan->prover->ranges.arena, scan->changed, root);
     scan->prover->changes[root->id] |= change;
 }

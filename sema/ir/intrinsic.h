@@ -38,6 +38,8 @@ typedef enum {
     X(REDUCE,         "reduce",        IN_BLOCK_OR_TILE, RESULT_UNIFORM) /* value */                         \
     X(SCAN,           "scan",          IN_BLOCK_OR_TILE, RESULT_VARYING) /* value, place of the total */     \
     X(EXCLUSIVE_SUM,  "exclusive_sum", IN_BLOCK_OR_TILE, RESULT_VARYING) /* value, place of the total */     \
+    X(JOINT_REDUCE,   "reduce",        IN_BLOCK_OR_TILE, RESULT_NONE)    /* see `ir_output_is_uniform` */    \
+    X(JOINT_SCAN,     "scan",          IN_BLOCK_OR_TILE, RESULT_NONE)                                        \
     X(BROADCAST,      "broadcast",     IN_BLOCK_OR_TILE, RESULT_UNIFORM) /* value, uniform rank */           \
     X(ANY,            "any",           IN_BLOCK_OR_TILE, RESULT_UNIFORM) /* condition */                     \
     X(ALL,            "all",           IN_BLOCK_OR_TILE, RESULT_UNIFORM) /* condition */                     \
@@ -52,6 +54,7 @@ typedef enum {
     X(TAKE,           "take",           0, RESULT_VARYING)               /* counter, count */                \
     X(FENCE,          "fence",          0, RESULT_NONE)                                                      \
     X(SM_WARP_ID,     "sm_warp_id",     0, RESULT_VARYING)                                                   \
+    X(IS_ALIGNED,     "is_aligned",     0, RESULT_VARYING)               /* place, bytes */                  \
     X(SLEEP,          "sleep",          0, RESULT_NONE)                  /* nanoseconds */                   \
     X(PRINT,          "print",          0, RESULT_NONE)                  /* values; `text` is for printf */  \
     X(ASM,            "asm",            0, RESULT_NONE)                  /* values and places */             \

@@ -3,7 +3,7 @@
 // Each call owns a copy of its function, so a variable has one definition and a kernel is a tree. Operands
 // are evaluated left to right. An expression is a value or a place; arrays are reached only through places.
 // Once `ir_flatten` has run there are no sequences, and a call or intrinsic is the last operand of a
-// statement.
+// statement. A value is always a scalar: vectors and structs exist only as places.
 #ifndef SEMA_IR_IR_H
 #define SEMA_IR_IR_H
 
@@ -27,6 +27,13 @@ typedef struct {
     IrExpr **extents;
 } Shape;
 
+// The contents of a `const` array, which lies in global memory.
+typedef struct {
+    const char *name;
+    IrExprs scalars; // constants, in the order of memory
+    Interval values; // if they are integers
+} IrTable;
+
 typedef enum { SPACE_LOCAL, SPACE_SHARED, SPACE_GLOBAL } Space;
 
 typedef enum {
@@ -42,10 +49,15 @@ struct IrVar {
     Span span;
     const Type *type;
     Shape shape;
-    Space space;   // VAR_STORAGE
-    IrVar *root;   // the storage behind an alias; storage is its own root
-    IrExpr *value; // what a `let` or a function's parameter is bound to
+    Space space;          // VAR_STORAGE
+    IrVar *root;          // the storage behind an alias; storage is its own root
+    IrExpr *value;        // what a `let` or a function's parameter is bound to
+    const IrTable *table; // storage that no statement declares
+    const IrVar *whole;   // the launcher's vector or struct of which this parameter is scalar number `part`
+    int part;
     bool is_writable;
+    bool is_streaming;
+    bool is_result;    // the parameter through which an array or aggregate is returned
     bool is_temporary; // made by the compiler
     bool is_extent;    // the launcher has checked that it lies in 0 ..= 2^LIMIT_EXTENT_BITS
     bool is_param;
@@ -72,10 +84,12 @@ typedef enum {
     IR_SELECT, // condition, then, otherwise: evaluates one arm. `&&` and `||` are selects.
     IR_CHECK,  // check, text
     IR_LOAD,   // a scalar place
+    IR_TUPLE,  // the scalars of an aggregate; only while lowering
     // Places.
     IR_PLACE,   // var
     IR_ELEMENT, // place, index: drops the first axis
     IR_SLICE,   // place, start: the new first extent is in the shape
+    IR_FIELD,   // place of an aggregate; field
     // Effects.
     IR_CALL,      // function; one operand for each of its parameters
     IR_INTRINSIC, // intrinsic, group, and what the kind needs; `function` if the prelude implements it
@@ -93,8 +107,9 @@ struct IrExpr {
     union {
         Constant constant;
         struct {
-            IrVar *var; // also the variable that an IR_ELEMENT, IR_SLICE or sequence of one starts from
+            IrVar *var; // also the variable that any other place starts from
             Shape shape;
+            const Field *field;
         };
         struct {
             IdKind id;
@@ -117,10 +132,11 @@ struct IrExpr {
 
 typedef enum {
     IR_LET,      // var = operand
-    IR_DECLARE,  // storage `var`. A local scalar has an operand; shared memory has one if the block fills it.
+    IR_DECLARE,  // storage `var`. A local scalar may have an operand; filled shared memory has its element's
+                 // scalars.
     IR_STORE,    // scalar place, value
     IR_FILL,     // array place, value
-    IR_COPY,     // destination, source; reads everything first
+    IR_COPY,     // destination, source; reads everything first. With `bytes`, the places are where it starts.
     IR_EVALUATE, // operand
     IR_IF,       // condition; body, otherwise
     IR_WHILE,    // condition; body
@@ -132,6 +148,7 @@ typedef enum {
 } IrStmtKind;
 
 enum { UNROLL_FULLY = -1 };
+enum { WIDEST_ACCESS = 16 }; // in bytes
 
 struct IrStmt {
     IrStmtKind kind;
@@ -142,6 +159,7 @@ struct IrStmt {
     IrBlock body, otherwise;
     IrVars counters;
     Group group, member;
+    int bytes;       // IR_COPY, once lowered: it is one access of this size, to which it is aligned
     int unroll;      // 0 if the user asked for nothing
     bool is_checked; // IR_FOR: the counter may overflow in its last step
     bool is_unsafe;
@@ -152,7 +170,7 @@ struct IrFunction {
     const char *name;
     Span span;
     IrVars params;
-    const Type *result; // null for none; an array is returned through the last parameter
+    const Type *result; // null for none; an array or aggregate is returned through the last parameter
     IrBlock body;
 };
 
@@ -182,7 +200,8 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    IrFunction function;    // its parameters are the launcher's, in order
+    IrFunction function;
+    IrVars signature;       // the launcher's parameters: the function's, but with aggregates whole
     uint32_t written_count; // of those, the ones before the extents that the signature declares
     Span instance;          // `kernel a = b<...>`, if that made it
     const char *arguments;  // then what the generics stand for, in words
@@ -204,6 +223,7 @@ typedef struct {
 typedef struct {
     const Source *source;
     VEC(IrKernel *) kernels;
+    VEC(const Type *) structs; // each after those that it holds
     VEC(IrConstant) constants; // the top-level scalars, for the header
 } IrProgram;
 
@@ -232,6 +252,21 @@ static inline bool stmt_fills_shared(const IrStmt *stmt) {
     return stmt->kind == IR_DECLARE && stmt->var->space == SPACE_SHARED && stmt->operands.count;
 }
 
+// A thread's own scalar, which analyses can follow through assignments.
+static inline bool ir_is_scalar_variable(const IrVar *root) {
+    return root->space == SPACE_LOCAL && !root->shape.rank && type_is_scalar(root->type);
+}
+
+// A joint collective combines aggregates. It takes their scalars, and writes each operand that is a place.
+static inline bool ir_is_joint(const IrExpr *expr) {
+    return expr->kind == IR_INTRINSIC &&
+           (expr->intrinsic == INTRINSIC_JOINT_REDUCE || expr->intrinsic == INTRINSIC_JOINT_SCAN);
+}
+
+static inline bool ir_output_is_uniform(const IrExpr *joint, uint32_t operand) {
+    return joint->intrinsic == INTRINSIC_JOINT_REDUCE || !joint->function->params.items[operand]->is_result;
+}
+
 // Whether only a jump can leave the loop.
 bool loop_is_endless(const IrStmt *loop);
 bool ir_is_place(const IrExpr *expr);
@@ -241,12 +276,16 @@ bool ir_is_collective(const IrExpr *expr);
 bool ir_is_barrier(const IrExpr *expr, GroupKind kind);
 // Whether it is this constant of an integer type or bool.
 bool ir_is_integer(const IrExpr *expr, int64_t value);
+// Whether it is a constant, or a tuple of them.
+bool ir_is_constant(const IrExpr *expr);
 // Whether it is a constant, or a name whose meaning never changes.
 bool ir_is_leaf(const IrExpr *expr);
 // Whether evaluating it runs a call, an intrinsic or a sequence.
 bool ir_has_effects(const IrExpr *expr);
 // Whether it holds a run-time check.
 bool ir_can_fault(const IrExpr *expr);
+// Whether it gives the same whenever it is evaluated, and does nothing else.
+bool ir_is_stable(const IrExpr *expr);
 // Whether two expressions without effects are written alike, and so are equal when evaluated together.
 bool ir_equal(const IrExpr *a, const IrExpr *b);
 // Follows names back to the first that is not just another's copy.
@@ -274,6 +313,9 @@ void ir_walk_expr(IrExpr *expr, const IrVisitor *visitor);
 typedef void IrRewrite(void *context, IrStmt *stmt, IrBlock *out);
 void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context);
 
+// Calls `visit` on each block, those of called functions too, innermost first.
+void ir_each_block(IrBlock *block, void (*visit)(void *context, IrBlock *block), void *context);
+
 // A table, by variable, for `load_may_race`.
 const unsigned char *ir_find_writes(Arena *arena, const IrKernel *kernel);
 // Whether `unsafe` exempts a load from the array, and some write to it, from the check for races.
@@ -281,7 +323,9 @@ bool load_may_race(const unsigned char *writes, const IrVar *root, bool is_unsaf
 
 // Moves calls, intrinsics and sequences out of expressions into statements, keeping their order.
 void ir_flatten(IrKernel *kernel);
-// Does the same for the run-time checks, whose order C would leave open.
+// Makes a variable of each scalar of those local vectors and structs whose parts are reached by constants.
+void ir_split_aggregates(IrKernel *kernel);
+// Flattens the run-time checks too, whose order C would leave open.
 void ir_flatten_checks(IrKernel *kernel);
 // Aborts if the kernel breaks an invariant of flat IR.
 void ir_verify(const IrKernel *kernel);

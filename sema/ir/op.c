@@ -115,7 +115,7 @@ static double extreme(double a, double b, bool is_max, bool keeps_nan) {
     return a_is_lower == is_max ? b : a;
 }
 
-// An f32 operation is done in double and rounded once more, which for + - * / and sqrt changes nothing.
+// A narrower operation is done in double and rounded once more, which for + - * / and sqrt changes nothing.
 static double fold_real(Op op, const Type *type, double a, double b, double c) {
     static double (*const functions[OP_COUNT])(double) = {
         [OP_ABS] = fabs,      [OP_SQRT] = sqrt,    [OP_EXP] = exp,      [OP_EXP2] = exp2,
@@ -145,7 +145,7 @@ static double fold_real(Op op, const Type *type, double a, double b, double c) {
 // A constant keeps a NaN's sign but no payload, and the sign must not depend on the machine that folds.
 static Constant rounded(const Type *type, double real, bool keeps_sign) {
     if (isnan(real)) return (Constant){.real = keeps_sign ? copysign(NAN, real) : NAN};
-    return (Constant){.real = type == TYPE(F32) ? (float)real : real};
+    return (Constant){.real = real_round(type, real)};
 }
 
 static bool convert_real(const Type *to, double real, Constant *result) {
@@ -161,7 +161,7 @@ static bool convert_real(const Type *to, double real, Constant *result) {
 
 static bool convert_integer(const Type *to, Wide value, Constant *result) {
     if (type_is(to, FAMILY_FLOAT)) {
-        result->real = to == TYPE(F32) ? (float)value : (double)value;
+        result->real = real_of_integer(to, value);
         return true;
     }
     *result = constant_wrap(to, to == TYPE(BOOL) ? value != 0 : value);
@@ -177,15 +177,18 @@ static bool reinterpret(const Type *from, const Type *to, Constant value, Consta
         single.real = (float)value.real;
         value.integer = single.bits;
     }
+    if (type_is_half(from)) value.integer = half_bits(from, value.real);
     if (!type_is(to, FAMILY_FLOAT))
         return convert_integer(to == TYPE(INT) ? TYPE(I64) : to, value.integer, result);
     *result = to == TYPE(F32) ? (Constant){.real = single.real} : value;
+    if (type_is_half(to)) result->real = half_value(to, (uint16_t)value.integer);
     return !isnan(result->real);
 }
 
 bool op_fold(Op op, const Type *from, const Type *to, const Constant *operands, Constant *result) {
     Constant given[OP_MAX_ARITY] = {{0}};
     memcpy(given, operands, ir_ops[op].arity * sizeof(Constant));
+    if (op == OP_FMA && type_is_half(from)) return false; // in double, it would be rounded twice
     if (op == OP_REINTERPRET) return reinterpret(from, to, given[0], result);
     if (type_is(from, FAMILY_FLOAT)) {
         double a = given[0].real, b = given[1].real;

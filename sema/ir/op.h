@@ -95,13 +95,19 @@ extern const OpInfo ir_ops[OP_COUNT];
 Op op_named(const char *name);
 Op op_for_symbol(const char *symbol, unsigned arity);
 
+// On a vector it works lane by lane, if it gives what it takes.
+static inline bool op_takes(Op op, const Type *type) {
+    return type_is(type_lane(type), ir_ops[op].takes) &&
+           !(type->lane && ir_ops[op].flags & (OP_GIVES_BOOL | OP_GIVES_INT));
+}
+
 static inline bool op_is_comparison(Op op) {
     return op >= OP_EQ && op <= OP_GE;
 }
 
 // In these, `from` is the type of the first operand and `to` that of the result.
 bool op_can_fault(Op op, const Type *from, const Type *to);
-// Computes an operation on constants. Returns false if it would fault.
+// Computes an operation on constants. Returns false if it would fault, or must be left to run time.
 bool op_fold(Op op, const Type *from, const Type *to, const Constant *operands, Constant *result);
 // Computes an integer operation with no wrapping. Returns false if it has no such result that fits a Wide.
 bool op_fold_exact(Op op, const Wide *operands, Wide *result);

@@ -7,7 +7,7 @@ bool loop_is_endless(const IrStmt *loop) {
 
 bool ir_is_place(const IrExpr *expr) {
     if (expr->kind == IR_SEQUENCE) return ir_is_place(ir_operand(expr, 0));
-    return expr->kind == IR_PLACE || expr->kind == IR_ELEMENT || expr->kind == IR_SLICE;
+    return expr->kind >= IR_PLACE && expr->kind <= IR_FIELD;
 }
 
 bool ir_is_intrinsic(const IrExpr *expr, Intrinsic intrinsic) {
@@ -25,6 +25,12 @@ bool ir_is_barrier(const IrExpr *expr, GroupKind kind) {
 bool ir_is_integer(const IrExpr *expr, int64_t value) {
     return expr->kind == IR_CONST && !type_is(expr->type, FAMILY_FLOAT) &&
            constant_widen(expr->type, expr->constant) == value;
+}
+
+bool ir_is_constant(const IrExpr *expr) {
+    VEC_EACH (operand, expr->operands)
+        if ((*operand)->kind != IR_CONST) return false;
+    return expr->kind == IR_CONST || expr->kind == IR_TUPLE;
 }
 
 bool ir_is_leaf(const IrExpr *expr) {
@@ -45,6 +51,12 @@ bool ir_can_fault(const IrExpr *expr) {
     return false;
 }
 
+bool ir_is_stable(const IrExpr *expr) {
+    VEC_EACH (operand, expr->operands)
+        if (!ir_is_stable(*operand)) return false;
+    return !expr->is_checked && expr->kind != IR_LOAD && expr->kind < IR_CALL;
+}
+
 static bool same_head(const IrExpr *a, const IrExpr *b) {
     switch (a->kind) {
     case IR_CONST: return a->constant.integer == b->constant.integer;
@@ -53,6 +65,8 @@ static bool same_head(const IrExpr *a, const IrExpr *b) {
     case IR_ID: return a->id == b->id && a->axis == b->axis;
     case IR_PURE: return a->op == b->op;
     case IR_CHECK: return a->check == b->check;
+    case IR_FIELD: return a->field == b->field;
+    case IR_TUPLE:
     case IR_SELECT:
     case IR_LOAD:
     case IR_ELEMENT:

@@ -105,6 +105,8 @@ static void assign(Analysis *analysis, const IrExpr *place, Span span, Variance 
     const IrVar *root = place->var->root;
     const Cause *address = cause_of(analysis, place);
     if (root->space != SPACE_LOCAL) return;
+    // What is known of one field's value says nothing of another's.
+    if (!type_is_scalar(root->type)) value = variance_opaque(variance_cause(&analysis->space, value));
     const Cause *by_some = control(analysis);
     if (!root->is_temporary)
         by_some = cause_step(analysis->arena, CAUSE_ASSIGNED_BY_SOME, span, root->name, by_some);
@@ -112,7 +114,8 @@ static void assign(Analysis *analysis, const IrExpr *place, Span span, Variance 
     value = variance_tainted(&analysis->space, named(analysis, root, span, value),
                              either(analysis, address, by_some));
     const Variance *old = trie_get(analysis->state.locals, root->id);
-    bool replaces = covers_place && place->kind == IR_PLACE && (place->var == root || !root->shape.rank);
+    bool replaces =
+        covers_place && place->kind == IR_PLACE && (place->var == root || ir_is_scalar_variable(root));
     if (old && !replaces) value = variance_join(&analysis->space, root->type, *old, value);
     set_local(analysis, root, arena_copy(analysis->arena, &value, sizeof value));
 }
@@ -162,6 +165,10 @@ static Variance run_intrinsic(Analysis *analysis, const IrExpr *expr) {
                          : varying;
     if (expr->intrinsic == INTRINSIC_SCAN || expr->intrinsic == INTRINSIC_EXCLUSIVE_SUM)
         assign(analysis, ir_operand(expr, 1), expr->span, variance_opaque(uniform), true);
+    for (uint32_t i = 0; ir_is_joint(expr) && i < expr->operands.count; i++)
+        if (ir_is_place(ir_operand(expr, i)))
+            assign(analysis, ir_operand(expr, i), expr->span,
+                   variance_opaque(ir_output_is_uniform(expr, i) ? uniform : varying), true);
     if (expr->intrinsic == INTRINSIC_ASM) {
         VEC_EACH (operand, expr->operands)
             if (ir_is_place(*operand))
@@ -207,8 +214,10 @@ static Variance evaluate(Analysis *analysis, const IrExpr *expr) {
     case IR_SLICE:
         return variance_opaque(either(analysis, cause_of(analysis, ir_operand(expr, 1)),
                                       cause_of(analysis, ir_operand(expr, 0))));
+    case IR_FIELD: return evaluate(analysis, ir_operand(expr, 0));
     case IR_CALL: return run_call(analysis, expr);
     case IR_INTRINSIC: return run_intrinsic(analysis, expr);
+    case IR_TUPLE:
     case IR_SEQUENCE: break;
     }
     UNREACHABLE();
@@ -333,7 +342,7 @@ static void run_declare(Analysis *analysis, const IrStmt *stmt) {
     if (!stmt->operands.count) {
         set_local(analysis, var, NULL);
     } else if (var->space == SPACE_SHARED) {
-        note_operand(analysis, stmt, cause_of(analysis, stmt_operand(stmt, 0)));
+        VEC_EACH (filler, stmt->operands) note_operand(analysis, stmt, cause_of(analysis, *filler));
     } else {
         Variance value = named(analysis, var, var->span, evaluate(analysis, stmt_operand(stmt, 0)));
         set_local(analysis, var, arena_copy(analysis->arena, &value, sizeof value));

@@ -11,9 +11,10 @@ static void verify_function(Verifier verifier, const IrFunction *function);
 
 static void verify_expr(Verifier verifier, const IrExpr *expr, bool is_root) {
     REQUIRE(expr->kind != IR_SEQUENCE && (is_root || expr->kind < IR_CALL));
+    REQUIRE(ir_is_place(expr) || !expr->type || type_is_scalar(expr->type));
     VEC_EACH (operand, expr->operands) verify_expr(verifier, *operand, false);
     if (expr->kind == IR_NAME || expr->kind == IR_PLACE) {
-        REQUIRE(verifier.owners[expr->var->id] == verifier.function);
+        REQUIRE(expr->var->table || verifier.owners[expr->var->id] == verifier.function);
         REQUIRE((expr->kind == IR_NAME) == (expr->var->kind == VAR_VALUE));
     } else if (expr->kind == IR_PURE) {
         REQUIRE(expr->operands.count == ir_ops[expr->op].arity);

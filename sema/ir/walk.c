@@ -21,15 +21,28 @@ void ir_walk(const IrBlock *block, const IrVisitor *visitor) {
     VEC_EACH (stmt, *block) ir_walk_stmt(*stmt, visitor);
 }
 
-void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context) {
-    IrBlock out = {0};
-    VEC_EACH (each, *block) {
-        IrStmt *stmt = *each;
-        VEC_EACH (operand, stmt->operands)
-            if ((*operand)->kind == IR_CALL) ir_rewrite(&(*operand)->function->body, rewrite, context);
-        ir_rewrite(&stmt->body, rewrite, context);
-        ir_rewrite(&stmt->otherwise, rewrite, context);
-        rewrite(context, stmt, &out);
+void ir_each_block(IrBlock *block, void (*visit)(void *context, IrBlock *block), void *context) {
+    VEC_EACH (stmt, *block) {
+        VEC_EACH (operand, (*stmt)->operands)
+            if ((*operand)->kind == IR_CALL) ir_each_block(&(*operand)->function->body, visit, context);
+        ir_each_block(&(*stmt)->body, visit, context);
+        ir_each_block(&(*stmt)->otherwise, visit, context);
     }
+    visit(context, block);
+}
+
+typedef struct {
+    IrRewrite *rewrite;
+    void *context;
+} Rewriter;
+
+static void rewrite_block(void *context, IrBlock *block) {
+    const Rewriter *rewriter = context;
+    IrBlock out = {0};
+    VEC_EACH (stmt, *block) rewriter->rewrite(rewriter->context, *stmt, &out);
     *block = out;
+}
+
+void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context) {
+    ir_each_block(block, rewrite_block, &(Rewriter){rewrite, context});
 }

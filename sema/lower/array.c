@@ -69,8 +69,12 @@ static IrExpr *lower_slice(Lowerer *lowerer, IrExpr *place, const AstExpr *range
     return build_slice(builder_at(lowerer, span), place, build_sequence(at, setup, start), length);
 }
 
-Operand lower_index(Lowerer *lowerer, const AstExpr *expr) {
-    Operand array = lower_expr(lowerer, expr->base, NULL);
+Operand lower_index(Lowerer *lowerer, const AstExpr *expr, const Type *hint) {
+    Operand array = lower_expr(lowerer, expr->base, hint);
+    if (is_aggregate(array) && array.expr->type->lane && expr->operands.count == 1) {
+        IrExpr *lane = lower_subscript(lowerer, expr->operands.items[0]);
+        return lane ? pick_lane(lowerer, array, lane, expr->span) : failure(lowerer);
+    }
     if (!is_array(array)) return mismatch(lowerer, array, "an array");
     uint32_t count = expr->operands.count, rank = array.expr->shape.rank;
     if (count == 0 || count > rank) {
@@ -78,7 +82,8 @@ Operand lower_index(Lowerer *lowerer, const AstExpr *expr) {
                describe(lowerer, array), rank, rank == 1 ? 'i' : 'e', count);
         return failure(lowerer);
     }
-    const char *name = array.expr->var->name;
+    const char *name =
+        array.expr->kind == IR_FIELD ? span_quote(lowerer->arena, array.span) : array.expr->var->name;
     for (uint32_t i = 0; i < count; i++) {
         AstExpr *subscript = expr->operands.items[i];
         if (subscript->kind == AST_RANGE && i + 1 == count) {
@@ -105,7 +110,7 @@ Operand lower_len(Lowerer *lowerer, const Call *call) {
     return operand_of(build_sequence(at, setup, build_copy(at, array.expr->shape.extents[0])), call->span);
 }
 
-static bool check_constant_shape(Lowerer *lowerer, Shape shape, Span span, const char *role) {
+bool check_constant_shape(Lowerer *lowerer, Shape shape, Span span, const char *role) {
     if (shape_constant_size(shape) >= 0) return true;
     if (!lowerer->unit.is_probe) {
         Diagnostic *error = report(lowerer, CODE_TYPE, span, "%s needs constant extents", role);
@@ -133,7 +138,9 @@ bool check_writable(Lowerer *lowerer, Operand place) {
     Diagnostic *error = report(lowerer, CODE_TYPE, place.span, "`%s` is read-only",
                                var->is_temporary ? span_quote(lowerer->arena, place.span) : var->name);
     while (var->kind == VAR_ALIAS && !var->is_param) var = var->value->var;
-    if (var->is_param) {
+    if (var->table) {
+        diagnostic_note(error, var->span, "it is a `const`");
+    } else if (var->is_param) {
         diagnostic_help_at(error, var->span, "to write to `%s`, put `mut` before its type", var->name);
     } else {
         diagnostic_help(error, "declare it with `var`");
@@ -160,18 +167,34 @@ bool match_extent(Lowerer *lowerer, const IrExpr *actual, const IrExpr *wanted, 
     return false;
 }
 
+bool match_copy(Lowerer *lowerer, const TypeSpec *spec, Operand source) {
+    if (!match_place(lowerer, spec, source) ||
+        !check_constant_shape(lowerer, source.expr->shape, source.span, "copying an array"))
+        return false;
+    for (uint32_t axis = 0; axis < spec->shape.rank; axis++)
+        if (!match_extent(lowerer, source.expr->shape.extents[axis], spec->shape.extents[axis], source.span))
+            return false;
+    return true;
+}
+
 static void copy_array(Lowerer *lowerer, IrExpr *target, Operand source, Span span) {
     TypeSpec spec = {.kind = OPERAND_PLACE, .type = target->type, .shape = target->shape};
-    if (!match_place(lowerer, &spec, source) ||
-        !check_constant_shape(lowerer, source.expr->shape, source.span, "copying an array"))
-        return;
-    for (uint32_t axis = 0; axis < spec.shape.rank; axis++)
-        if (!match_extent(lowerer, source.expr->shape.extents[axis], spec.shape.extents[axis], source.span))
-            return;
+    if (!match_copy(lowerer, &spec, source)) return;
     // A copy within one array goes through a buffer of the thread's.
     if (source.expr->var->root == target->var->root && !reserve_local(lowerer, spec.type, spec.shape, span))
         return;
     build_stmt(builder_at(lowerer, span), IR_COPY, OPERANDS(target, source.expr));
+}
+
+static void fill_with_aggregate(Builder at, IrExpr *target, IrExpr *element) {
+    target = build_leaf(at, "target", target);
+    element = make_tuple(at, element->type, (IrBlock){0}, take_apart(at, element));
+    while (target->shape.rank) {
+        IrStmt *loop = build_element_loop(at, target->shape.extents[0]->constant.integer, 1);
+        at.block = &loop->body;
+        target = build_element(at, target, build_use(at, loop->counters.items[0]));
+    }
+    store_whole(at, target, element);
 }
 
 void assign_place(Lowerer *lowerer, IrExpr *target, Operand value, Span span) {
@@ -180,10 +203,16 @@ void assign_place(Lowerer *lowerer, IrExpr *target, Operand value, Span span) {
         copy_array(lowerer, target, value, span);
         return;
     }
-    IrExpr *scalar = coerce(lowerer, value, target->type);
-    if (scalar)
-        build_stmt(builder_at(lowerer, span), target->shape.rank ? IR_FILL : IR_STORE,
-                   OPERANDS(target, scalar));
+    IrExpr *element = coerce(lowerer, value, target->type);
+    Builder at = builder_at(lowerer, span);
+    if (!element) return;
+    if (!target->shape.rank) {
+        store_whole(at, target, element);
+    } else if (type_is_scalar(target->type)) {
+        build_stmt(at, IR_FILL, OPERANDS(target, element));
+    } else {
+        fill_with_aggregate(at, target, element);
+    }
 }
 
 // Lowers the elements, and returns the type of the scalars in them.

@@ -32,6 +32,9 @@ Operand lower_wrap(Lowerer *lowerer, const AstExpr *expr) {
 bool check_cell_type(Lowerer *lowerer, const Type *type, Span span) {
     if (CELLS_ALL >> type->id & 1) return true;
     Diagnostic *error = report(lowerer, CODE_TYPE, span, "an atomic cell cannot be `%s`", type->name);
+    if (!type_is_scalar(type))
+        diagnostic_help(error, "wrap one scalar of it, as in `Atomic(a[i].%s)`",
+                        type->lane ? "x" : type->fields[0].name);
     if (type == TYPE(INT))
         diagnostic_help(error, "`int` never wraps, but an atomic update may: use `i64`, or a `Counter`");
     return false;

@@ -19,10 +19,11 @@ static Operand lower_bits(Lowerer *lowerer, const Call *call) {
     const Type *type =
         expect_arguments(lowerer, call, 1, 1) ? unify_arguments(lowerer, call->args, 1, NULL) : NULL;
     if (!type) return failure(lowerer);
-    Builder at = builder_at(lowerer, call->span);
-    return operand_of(
-        build_conversion(at, OP_REINTERPRET, type_unsigned(type->bytes), call->args[0].value.expr),
-        call->span);
+    if (!type_unsigned(type->bytes))
+        return mismatch(lowerer, call->args[0].value, "a value of 1, 2, 4 or 8 bytes");
+    return operand_of(reinterpret_whole(builder_at(lowerer, call->span), type_unsigned(type->bytes),
+                                        call->args[0].value.expr),
+                      call->span);
 }
 
 static Operand lower_sm_warp_id(Lowerer *lowerer, const Call *call) {
@@ -51,10 +52,6 @@ static Operand lower_inf(Lowerer *lowerer, const Call *use) {
 
 static Operand lower_nan(Lowerer *lowerer, const Call *use) {
     return float_constant(lowerer, use, NAN);
-}
-
-static Operand lower_unsupported(Lowerer *lowerer, const Call *use) {
-    return unsupported(lowerer, use->span, arena_format(lowerer->arena, "`%s` is", use->name));
 }
 
 static Operand lower_resident_blocks(Lowerer *lowerer, const Call *use) {
@@ -107,8 +104,6 @@ static const BuiltinName builtin_names[] = {AXES("thread_id", AXES_THREAD_ID),
                                             EVALUATED("nan", lower_nan),
                                             EVALUATED("resident_blocks", lower_resident_blocks),
                                             FUNCTION("print", lower_print),
-                                            EVALUATED("f16", lower_unsupported),
-                                            EVALUATED("bf16", lower_unsupported),
                                             FUNCTION("sync_threads", lower_sync_threads),
                                             FUNCTION("len", lower_len),
                                             FUNCTION("bits", lower_bits),
@@ -129,13 +124,6 @@ static const BuiltinName *find_builtin(const char *name) {
 
 bool is_builtin_name(const char *name) {
     return find_builtin(name) || type_named(name) || op_named(name) != OP_COUNT;
-}
-
-static bool is_vector_name(Arena *arena, const char *name) {
-    const char *times = strrchr(name, 'x');
-    if (!times || !times[1] || !strchr("248", times[1]) || times[2]) return false;
-    const char *element = arena_string(arena, name, (size_t)(times - name));
-    return type_named(element) || !strcmp(element, "f16") || !strcmp(element, "bf16");
 }
 
 static const char *gk_spelling(Arena *arena, const char *name) {
@@ -173,12 +161,45 @@ static const char *gk_spelling(Arena *arena, const char *name) {
         {"NAN", "nan"},
         {"float", "f32"},
         {"double", "f64"},
+        {"half", "f16"},
+        {"__half", "f16"},
+        {"half2", "f16x2"},
+        {"__half2", "f16x2"},
+        {"__nv_bfloat16", "bf16"},
+        {"nv_bfloat16", "bf16"},
+        {"__nv_bfloat162", "bf16x2"},
+        {"__half2float", "f32"},
+        {"__float2half", "f16"},
+        {"__bfloat162float", "f32"},
+        {"__float2bfloat16", "bf16"},
+        {"__float_as_uint", "bits"},
+        {"__float_as_int", "i32.from_bits"},
+        {"__uint_as_float", "f32.from_bits"},
+        {"__int_as_float", "f32.from_bits"},
+        {"float2", "f32x2"},
+        {"float4", "f32x4"},
+        {"double2", "f64x2"},
+        {"int2", "i32x2"},
+        {"int4", "i32x4"},
+        {"uint2", "u32x2"},
+        {"uint4", "u32x4"},
+        {"uchar4", "u8x4"},
+        {"printf", "print(\"x = {}\", x)"},
+        {"__ldg", "a[i]"},
+        {"__ldcs", "#[streaming]"},
+        {"__umulhi", "mul_high"},
+        {"__brev", "reverse_bits"},
+        {"__fdividef", "fast_div"},
+        {"__nanosleep", "sleep"},
+        {"FLT_MAX", "f32.highest"},
+        {"INT_MAX", "i32.highest"},
         {"unsigned", "u32"},
         {"size_t", "int"},
         {"usize", "int"},
     };
+    const char *made = strncmp(name, "make_", strlen("make_")) ? name : name + strlen("make_");
     for (size_t i = 0; i < COUNT_OF(habits); i++)
-        if (strcmp(habits[i][0], name) == 0) return habits[i][1];
+        if (strcmp(habits[i][0], made) == 0) return habits[i][1];
     for (const Type *type = TYPE(I8); type < TYPE(COUNTER); type++)
         if (strcmp(type->c_name, name) == 0) return type->name;
     size_t last = strlen(name) - 1;
@@ -211,8 +232,7 @@ Operand lower_builtin_name(Lowerer *lowerer, const AstReference *reference, cons
     Op op = op_named(use.name);
     if (op != OP_COUNT)
         return (Operand){.kind = OPERAND_FUNCTION, .callee = NEW(lowerer->arena, Callee, .op = op)};
-    return is_vector_name(lowerer->arena, use.name) ? lower_unsupported(lowerer, &use)
-                                                    : unknown_name(lowerer, reference);
+    return unknown_name(lowerer, reference);
 }
 
 // A conversion gives its argument no context, but must not round a literal twice or refuse a large one.
@@ -229,9 +249,12 @@ Operand lower_conversion(Lowerer *lowerer, const Type *type, const Call *call) {
         report(lowerer, CODE_TYPE, call->span, "a `Counter` can only be a kernel's parameter, or `shared`");
         return failure(lowerer);
     }
+    if (!type_is_scalar(type))
+        return type->lane ? construct_vector(lowerer, type, call) : construct_struct(lowerer, type, call);
     if (!expect_arguments(lowerer, call, 1, 1) ||
         !unify_arguments(lowerer, call->args, 1, conversion_hint(lowerer, type, &call->args[0])))
         return failure(lowerer);
+    if (is_aggregate(call->args[0].value)) return mismatch(lowerer, call->args[0].value, "a scalar");
     return operand_of(
         build_conversion(builder_at(lowerer, call->span), OP_CONVERT, type, call->args[0].value.expr),
         call->span);
@@ -239,17 +262,19 @@ Operand lower_conversion(Lowerer *lowerer, const Type *type, const Call *call) {
 
 Operand lower_type_member(Lowerer *lowerer, const Type *type, const AstExpr *member) {
     bool is_lowest = strcmp(member->member.text, "lowest") == 0;
-    if (type == TYPE(COUNTER) || (!is_lowest && strcmp(member->member.text, "highest") != 0)) {
+    const Type *lane = type_lane(type);
+    bool has_ends = type_is(lane, FAMILY_VALUE);
+    if (!has_ends || (!is_lowest && strcmp(member->member.text, "highest") != 0)) {
         Diagnostic *error = report(lowerer, CODE_NAME, member->member.span, "`%s` has no member `%s`",
                                    type->name, member->member.text);
-        if (type != TYPE(COUNTER))
-            diagnostic_help(error, "a type has `lowest`, `highest` and `from_bits(x)`");
+        if (has_ends) diagnostic_help(error, "a type has `lowest`, `highest` and `from_bits(x)`");
         return failure(lowerer);
     }
     Constant end = {.real = is_lowest ? -INFINITY : INFINITY};
-    if (!type_is(type, FAMILY_FLOAT))
-        end = constant_wrap(type, is_lowest ? type_lowest(type) : type_highest(type));
-    return operand_of(build_constant(builder_at(lowerer, member->span), type, end), member->span);
+    if (!type_is(lane, FAMILY_FLOAT))
+        end = constant_wrap(lane, is_lowest ? type_lowest(lane) : type_highest(lane));
+    Builder at = builder_at(lowerer, member->span);
+    return operand_of(fill_vector(at, type, build_constant(at, lane, end)), member->span);
 }
 
 Operand lower_from_bits(Lowerer *lowerer, const Call *call) {
@@ -262,8 +287,6 @@ Operand lower_from_bits(Lowerer *lowerer, const Call *call) {
     if (from->bytes != to->bytes || to == TYPE(COUNTER))
         return mismatch(lowerer, call->args[0].value,
                         arena_format(lowerer->arena, "a value of the size of `%s`", to->name));
-    Builder at = builder_at(lowerer, call->span);
-    return operand_of(
-        build_conversion(at, to == TYPE(BOOL) ? OP_CONVERT : OP_REINTERPRET, to, call->args[0].value.expr),
-        call->span);
+    return operand_of(reinterpret_whole(builder_at(lowerer, call->span), to, call->args[0].value.expr),
+                      call->span);
 }

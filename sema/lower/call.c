@@ -72,9 +72,9 @@ static Operand call_directly(Lowerer *lowerer, const Callee *callee, const Call 
         named.span = user_span(lowerer, call->span);
         return apply_op(lowerer, callee->op, &named);
     }
-    Operand result = instantiate(lowerer, callee->item, &named);
-    if (callee->must_be_pure && result.kind == OPERAND_VALUE)
-        check_pure(lowerer, callee->item, result.expr->function, call->span);
+    IrExpr *made = NULL;
+    Operand result = instantiate(lowerer, callee->item, &named, &made);
+    if (callee->must_be_pure && made) check_pure(lowerer, callee->item, made->function, call->span);
     return result;
 }
 

@@ -35,14 +35,24 @@ static Operand expand(Lowerer *lowerer, const Method *method, const Call *call, 
     for (size_t i = 0; i < count; i++) inner.args[i].value = operands[i];
     AstItem *const *item = lowerer->prelude->items.items;
     while (strcmp((*item)->decl->name.text, name) != 0) item++;
-    Operand result = instantiate(lowerer, *item, &inner);
-    if (result.kind == OPERAND_ERROR) return result;
-    result.expr->kind = IR_INTRINSIC;
-    result.expr->intrinsic = method->intrinsic;
-    result.expr->group = call->receiver.group;
-    result.expr->op = method->op;
+    IrExpr *made = NULL;
+    Operand result = instantiate(lowerer, *item, &inner, &made);
+    if (!made) return result;
+    made->kind = IR_INTRINSIC;
+    made->intrinsic = made->type                              ? method->intrinsic
+                      : method->intrinsic == INTRINSIC_REDUCE ? INTRINSIC_JOINT_REDUCE
+                                                              : INTRINSIC_JOINT_SCAN;
+    made->group = call->receiver.group;
+    made->op = method->op;
     return result;
 }
+
+// A collective that moves a value moves each of its scalars.
+typedef struct {
+    Lowerer *lowerer;
+    const Method *method;
+    const Call *call;
+} Movement;
 
 static Operand flag(Lowerer *lowerer, const Call *call, bool value) {
     return operand_of(build_bool(builder_at(lowerer, call->span), value), call->span);
@@ -50,6 +60,10 @@ static Operand flag(Lowerer *lowerer, const Call *call, bool value) {
 
 static Operand can_repeat(Lowerer *lowerer, const Call *call) {
     return flag(lowerer, call, lowerer->frame->can_repeat);
+}
+
+static Operand has_floats(Lowerer *lowerer, const Call *call, const Type *type) {
+    return flag(lowerer, call, type_contains(type, FAMILY_FLOAT));
 }
 
 static Operand lower_sync(Lowerer *lowerer, const Method *method, const Call *call) {
@@ -63,9 +77,38 @@ static Operand lower_vote(Lowerer *lowerer, const Method *method, const Call *ca
                      OPERANDS(vote));
 }
 
+// Two aggregates are equal where all their scalars are. A half is compared as the f32 that it equals.
 static Operand lower_match(Lowerer *lowerer, const Method *method, const Call *call) {
     if (!unify_arguments(lowerer, call->args, 1, NULL)) return failure(lowerer);
-    return primitive(lowerer, method, call, TYPE(U32), OPERANDS(call->args[0].value.expr));
+    IrBlock setup = {0};
+    Builder at = builder_at(lowerer, call->span);
+    at.block = &setup;
+    IrExprs scalars = take_apart(at, call->args[0].value.expr);
+    IrExpr *ranks = NULL;
+    VEC_EACH (scalar, scalars) {
+        IrExpr *value =
+            type_is_half((*scalar)->type) ? build_conversion(at, OP_CONVERT, TYPE(F32), *scalar) : *scalar;
+        IrExpr *equal = primitive(lowerer, method, call, TYPE(U32), OPERANDS(value)).expr;
+        ranks = build_leaf(at, "ranks", ranks ? build_binary(at, OP_BIT_AND, ranks, equal) : equal);
+    }
+    return operand_of(build_sequence(at, setup, ranks), call->span);
+}
+
+static IrExpr *move_scalar(Builder at, IrExpr *const *scalars, const void *context) {
+    const Movement *movement = context;
+    const Call *call = movement->call;
+    if (call->receiver.group.kind == GROUP_TILE)
+        return primitive(movement->lowerer, movement->method, call, scalars[0]->type, scalars).expr;
+    Operand moved =
+        EXPAND(movement->lowerer, movement->method, call, "block_broadcast",
+               operand_of(scalars[0], call->args[0].value.span),
+               operand_of(scalars[1], call->args[1].value.span), can_repeat(movement->lowerer, call));
+    return moved.kind == OPERAND_ERROR ? build_constant(at, scalars[0]->type, (Constant){0}) : moved.expr;
+}
+
+static Operand move(Movement movement, IrExpr *const *operands) {
+    Builder at = builder_at(movement.lowerer, movement.call->span);
+    return operand_of(map_scalars(at, operands[0]->type, operands, move_scalar, &movement), at.span);
 }
 
 static Operand lower_shuffle(Lowerer *lowerer, const Method *method, const Call *call) {
@@ -74,22 +117,18 @@ static Operand lower_shuffle(Lowerer *lowerer, const Method *method, const Call 
     const Type *type = unify_arguments(lowerer, values, 1 + has_fallback, call->hint);
     IrExpr *source = coerce_index(lowerer, lower_argument(lowerer, &call->args[1], TYPE(INT)));
     if (!type || !source) return failure(lowerer);
-    return primitive(lowerer, method, call, type,
-                     OPERANDS(values[0].value.expr, source, has_fallback ? values[1].value.expr : NULL));
+    return move((Movement){lowerer, method, call},
+                OPERANDS(values[0].value.expr, source, has_fallback ? values[1].value.expr : NULL));
 }
 
 static Operand lower_broadcast(Lowerer *lowerer, const Method *method, const Call *call) {
-    Group group = call->receiver.group;
     const Type *type = unify_arguments(lowerer, call->args, 1, call->hint);
     IrExpr *rank = coerce_index(lowerer, lower_argument(lowerer, &call->args[1], TYPE(INT)));
     if (!type || !rank) return failure(lowerer);
     Builder at = builder_at(lowerer, call->args[1].value.span);
     rank = build_check(at, CHECK_INDEX, span_quote(lowerer->arena, call->receiver.span),
-                       OPERANDS(rank, build_size(at, group)));
-    if (group.kind == GROUP_TILE)
-        return primitive(lowerer, method, call, type, OPERANDS(call->args[0].value.expr, rank));
-    return EXPAND(lowerer, method, call, "block_broadcast", call->args[0].value, operand_of(rank, at.span),
-                  can_repeat(lowerer, call));
+                       OPERANDS(rank, build_size(at, call->receiver.group)));
+    return move((Movement){lowerer, method, call}, OPERANDS(call->args[0].value.expr, rank));
 }
 
 static Operand lower_take(Lowerer *lowerer, const Method *method, const Call *call) {
@@ -108,9 +147,11 @@ static const Type *combined_type(Lowerer *lowerer, const Call *call, const Calle
             hint = type_named(first->reference.name.text);
     }
     const Type *type = unify_arguments(lowerer, call->args, 1, hint);
-    if (!type || callee->item || callee->builtin || type_is(type, ir_ops[callee->op].takes)) return type;
+    if (!type || callee->item || callee->builtin || op_takes(callee->op, type)) return type;
     Diagnostic *error = report(lowerer, CODE_TYPE, call->args[0].value.span, "`%s` does not work on `%s`",
                                callee->op == OP_ADD ? "sum" : ir_ops[callee->op].name, type->name);
+    if (type_is(type, FAMILY_STRUCT))
+        diagnostic_help(error, "write a function that combines two, and pass it to `reduce` or `scan`");
     if (type == TYPE(BOOL))
         diagnostic_help(error, "to count, convert it with `int(...)`; or use `any` or `all`");
     return NULL;
@@ -128,7 +169,8 @@ static Operand combining_function(Lowerer *lowerer, const Method *method, const 
 
 // An int sum has no instruction, because each addition is checked.
 static bool has_tile_instruction(const Callee *callee, const Type *type) {
-    if (callee->item || callee->builtin || type == TYPE(BOOL)) return false;
+    if (callee->item || callee->builtin || type == TYPE(BOOL) || type_is_half(type) || !type_is_scalar(type))
+        return false;
     Op op = callee->op;
     return op == OP_MIN || op == OP_MAX || (op >= OP_BIT_AND && op <= OP_BIT_XOR) ||
            (op == OP_ADD && type != TYPE(INT));
@@ -143,7 +185,8 @@ static Operand lower_reduce(Lowerer *lowerer, const Method *method, const Call *
     if (call->receiver.group.kind == GROUP_BLOCK)
         return EXPAND(lowerer, method, call, "block_reduce", value, function, can_repeat(lowerer, call));
     if (!has_tile_instruction(function.callee, type))
-        return EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function);
+        return EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function,
+                      has_floats(lowerer, call, type));
     Operand result = primitive(lowerer, method, call, type, OPERANDS(value.expr));
     result.expr->op = function.callee->op;
     return result;
@@ -168,9 +211,9 @@ static Operand lower_scan(Lowerer *lowerer, const Method *method, const Call *ca
     Operand is_exclusive = flag(lowerer, call, method->intrinsic == INTRINSIC_EXCLUSIVE_SUM);
     if (call->receiver.group.kind == GROUP_TILE)
         return EXPAND(lowerer, method, call, "tile_scan", value, total, call->receiver, function,
-                      is_exclusive, wants_total);
+                      is_exclusive, wants_total, has_floats(lowerer, call, type));
     return EXPAND(lowerer, method, call, "block_scan", value, total, function, is_exclusive, wants_total,
-                  can_repeat(lowerer, call));
+                  has_floats(lowerer, call, type), can_repeat(lowerer, call));
 }
 
 static const Method methods[] = {

@@ -59,7 +59,7 @@ Diagnostic *report(Lowerer *lowerer, DiagnosticCode code, Span span, const char 
     Diagnostic *error = diagnostic_vreport(is_echo ? &echoes : lowerer->diagnostics, SEVERITY_ERROR, code,
                                            user_span(lowerer, span), format, arguments);
     va_end(arguments);
-    if (code != CODE_NAME && code != CODE_UNSUPPORTED) note_calls(lowerer, error);
+    if (code != CODE_NAME) note_calls(lowerer, error);
     lowerer->unit.has_failed = true;
     lowerer->unit.has_reported_divergence |= code == CODE_DIVERGENT_SYNC;
     return error;
@@ -78,11 +78,6 @@ Diagnostic *report_plain_use(Lowerer *lowerer, Operand *wrapper, const char *how
 Operand failure(Lowerer *lowerer) {
     lowerer->unit.has_failed = true;
     return (Operand){.kind = OPERAND_ERROR};
-}
-
-Operand unsupported(Lowerer *lowerer, Span span, const char *what) {
-    report(lowerer, CODE_UNSUPPORTED, span, "%s not supported yet", what);
-    return failure(lowerer);
 }
 
 ItemState *item_state(Lowerer *lowerer, const AstItem *item) {

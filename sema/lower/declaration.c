@@ -32,11 +32,17 @@ static IrVar *adopt_array(Lowerer *lowerer, const AstDecl *decl, const TypeSpec 
     return array;
 }
 
-static void declare_local(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec, Operand value,
-                          Span span) {
+void declare_local(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec, Operand value, Span span) {
     Builder at = builder_at(lowerer, span);
     IrVar *var = adopt_array(lowerer, decl, spec, value);
-    if (!spec->shape.rank) {
+    if (!spec->shape.rank && !type_is_scalar(spec->type)) {
+        IrExpr *initial = coerce(lowerer, value, spec->type);
+        if (!initial || (spec->type->has_arrays && !reserve_local(lowerer, spec->type, spec->shape, span)))
+            return;
+        initial = make_tuple(at, spec->type, (IrBlock){0}, take_apart(at, initial));
+        var = build_declare(at, decl->name.text, SPACE_LOCAL, spec->type, spec->shape, NULL)->var;
+        store_whole(at, build_use(at, var), initial);
+    } else if (!spec->shape.rank) {
         IrExpr *initial = coerce(lowerer, value, spec->type);
         var = build_declare(at, decl->name.text, SPACE_LOCAL, spec->type, spec->shape, initial)->var;
     } else if (!var) {
@@ -83,7 +89,9 @@ static void bind_scalar(Lowerer *lowerer, const AstDecl *decl, const Type *type,
     IrExpr *expr = type ? coerce(lowerer, value, type) : value.kind == OPERAND_ERROR ? NULL : value.expr;
     if (!expr) return;
     Operand *slot = &lowerer->frame->slots[decl->slot];
-    if (expr->kind == IR_CONST) {
+    if (expr->kind == IR_TUPLE) {
+        bind_tuple(lowerer, decl, expr->type, take_apart(builder_at(lowerer, span), expr));
+    } else if (expr->kind == IR_CONST) {
         *slot = operand_of(expr, span);
     } else {
         bind_var(lowerer, decl, build_let(builder_at(lowerer, span), decl->name.text, expr), OPERAND_VALUE);
@@ -112,6 +120,17 @@ static void lower_let(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spe
     }
 }
 
+// The help for `uninit` is always `= 0`, so that fills a struct too.
+static IrExpr *lower_filler(Lowerer *lowerer, AstExpr *syntax, const Type *type) {
+    if (!type_is(type, FAMILY_STRUCT) || syntax->kind != AST_INTEGER || syntax->integer)
+        return lower_as(lowerer, syntax, type);
+    Builder at = builder_at(lowerer, syntax->span);
+    IrExprs zeros = {0};
+    for (int i = 0; i < type->scalar_count; i++)
+        VEC_PUSH(lowerer->arena, zeros, build_constant(at, type_scalar(type, i).type, (Constant){0}));
+    return make_tuple(at, type, (IrBlock){0}, zeros);
+}
+
 static void lower_shared(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec, Span span) {
     REQUIRE(decl->type);
     if (spec->kind != OPERAND_VALUE && spec->kind != OPERAND_PLACE) {
@@ -123,9 +142,10 @@ static void lower_shared(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *
         return;
     }
     const Type *fill_type = spec->type == TYPE(COUNTER) ? TYPE(INT) : spec->type;
-    IrExpr *fill = decl->value ? lower_as(lowerer, decl->value, fill_type) : NULL;
+    IrExpr *fill = decl->value ? lower_filler(lowerer, decl->value, fill_type) : NULL;
     IrStmt *stmt = build_declare(builder_at(lowerer, span), decl->name.text, SPACE_SHARED, spec->type,
-                                 spec->shape, fill);
+                                 spec->shape, NULL);
+    if (fill) append_scalars(lowerer->arena, &stmt->operands, fill);
     stmt->can_repeat = lowerer->frame->can_repeat;
     bind_var(lowerer, decl, stmt->var, OPERAND_PLACE);
 }

@@ -10,12 +10,12 @@ Operand lower_reference(Lowerer *lowerer, const AstReference *reference, const T
     Operand operand = {.kind = OPERAND_ERROR};
     if (decl->kind != DECL_ITEM) {
         operand = lowerer->frame->slots[decl->slot];
-    } else if (decl->item->kind == ITEM_CONST) {
+    } else if (decl->item->kind == ITEM_CONST || decl->item->kind == ITEM_STRUCT) {
         operand = lower_constant_item(lowerer, decl->item, span, hint);
     } else if (decl->item->kind == ITEM_FUNCTION) {
         operand =
             (Operand){.kind = OPERAND_FUNCTION, .callee = NEW(lowerer->arena, Callee, .item = decl->item)};
-    } else if (decl->item->kind != ITEM_STRUCT) {
+    } else {
         Diagnostic *error = report(lowerer, CODE_TYPE, span,
                                    "`%s` is a kernel, which only the host can start", decl->name.text);
         diagnostic_help(error, "move the code that both need into a `fn`");
@@ -33,10 +33,12 @@ Operand lower_reference(Lowerer *lowerer, const AstReference *reference, const T
 }
 
 static bool check_operand_type(Lowerer *lowerer, Op op, const Call *call, const Type *type) {
-    if (type_is(type, ir_ops[op].takes)) return true;
+    if (op_takes(op, type)) return true;
     Diagnostic *error =
         report(lowerer, CODE_TYPE, call->span, "`%s` does not work on `%s`", call->name, type->name);
-    if (op == OP_NOT) {
+    if (!type_is_scalar(type)) {
+        diagnostic_help(error, "apply it to each %s", type->lane ? "lane" : "field");
+    } else if (op == OP_NOT) {
         diagnostic_help(error, "compare with `== 0`, or flip the bits with `~`");
     } else if (ir_ops[op].takes == FAMILY_FLOAT || type == TYPE(BOOL)) {
         diagnostic_help(error, "convert it first, with `%s(...)`",
@@ -52,6 +54,20 @@ static bool is_zero_divisor(Op op, const Call *call) {
            call->args[0].value.expr->kind == IR_CONST;
 }
 
+static IrExpr *apply_to_scalars(Builder at, IrExpr *const *scalars, const void *context) {
+    Op op = *(const Op *)context;
+    if (!(ir_ops[op].flags & OP_SHIFT)) return build_op(at, op, scalars);
+    return build_binary(at, op, scalars[0], build_conversion(at, OP_CONVERT, TYPE(INT), scalars[1]));
+}
+
+// A vector may be shifted by a vector of its type.
+static IrExpr *lower_shift_count(Lowerer *lowerer, Argument *arg, const Type *shifted) {
+    Operand count = lower_argument(lowerer, arg, TYPE(INT));
+    bool is_vector = shifted && shifted->lane && count.kind >= OPERAND_VALUE && count.kind <= OPERAND_PLACE &&
+                     count.expr->type->lane;
+    return is_vector ? coerce(lowerer, count, shifted) : coerce_index(lowerer, count);
+}
+
 Operand apply_op(Lowerer *lowerer, Op op, const Call *call) {
     const OpInfo *info = &ir_ops[op];
     if (!expect_arguments(lowerer, call, info->arity, info->arity)) return failure(lowerer);
@@ -60,8 +76,7 @@ Operand apply_op(Lowerer *lowerer, Op op, const Call *call) {
     uint32_t alike = info->flags & OP_SHIFT ? 1 : info->arity;
     const Type *type = unify_arguments(lowerer, call->args, alike, hint);
     IrExpr *operands[OP_MAX_ARITY + 1] = {0};
-    if (alike < info->arity)
-        operands[1] = coerce_index(lowerer, lower_argument(lowerer, &call->args[1], TYPE(INT)));
+    if (alike < info->arity) operands[1] = lower_shift_count(lowerer, &call->args[1], type);
     if (!type || !check_operand_type(lowerer, op, call, type) || (alike < info->arity && !operands[1]))
         return failure(lowerer);
     if (is_zero_divisor(op, call)) {
@@ -69,8 +84,9 @@ Operand apply_op(Lowerer *lowerer, Op op, const Call *call) {
         return failure(lowerer);
     }
     for (uint32_t i = 0; i < alike; i++) operands[i] = call->args[i].value.expr;
-    Operand result = operand_of(build_op(builder_at(lowerer, call->span), op, operands), call->span);
-    if (info->flags & OP_WRAPS && type_is(type, FAMILY_FIXED))
+    Operand result = operand_of(
+        map_scalars(builder_at(lowerer, call->span), type, operands, apply_to_scalars, &op), call->span);
+    if (info->flags & OP_WRAPS && type_is(type_lane(type), FAMILY_FIXED))
         result.wrapped_at = arena_copy(lowerer->arena, &call->span, sizeof call->span);
     return result;
 }
@@ -118,7 +134,7 @@ static Operand lower_select(Lowerer *lowerer, const AstExpr *expr, const Type *h
         return failure(lowerer);
     Builder at = builder_at(lowerer, expr->span);
     Operand result =
-        operand_of(build_select(at, condition, arms[0].value.expr, arms[1].value.expr), expr->span);
+        operand_of(select_whole(at, condition, arms[0].value.expr, arms[1].value.expr), expr->span);
     result.wrapped_at = arms[0].value.wrapped_at ? arms[0].value.wrapped_at : arms[1].value.wrapped_at;
     return result;
 }
@@ -129,6 +145,7 @@ static Operand lower_member(Lowerer *lowerer, const AstExpr *expr) {
     if (base.kind == OPERAND_AXES) return lower_axis(lowerer, base.axes, expr);
     if (base.kind == OPERAND_GROUP) return lower_group_member(lowerer, base.group, expr);
     if (base.kind == OPERAND_TYPE) return lower_type_member(lowerer, base.type, expr);
+    if (is_aggregate(base)) return lower_field(lowerer, base, expr);
     const char *name = expr->member.text;
     Diagnostic *error =
         report(lowerer, CODE_TYPE, expr->member.span, "%s has no member `%s`", describe(lowerer, base), name);
@@ -166,7 +183,7 @@ static Operand dispatch(Lowerer *lowerer, AstExpr *expr, const Type *hint) {
     case AST_BINARY: return lower_operator(lowerer, expr, hint);
     case AST_SELECT: return lower_select(lowerer, expr, hint);
     case AST_CALL: return lower_call(lowerer, expr, hint);
-    case AST_INDEX: return lower_index(lowerer, expr);
+    case AST_INDEX: return lower_index(lowerer, expr, literal->kind ? hint : NULL);
     case AST_MEMBER: return lower_member(lowerer, expr);
     case AST_WRAP: return lower_wrap(lowerer, expr);
     case AST_ASM: {
@@ -185,7 +202,14 @@ static Operand dispatch(Lowerer *lowerer, AstExpr *expr, const Type *hint) {
 Operand lower_expr(Lowerer *lowerer, AstExpr *expr, const Type *hint) {
     if (!spend_node(lowerer, expr->span)) return failure(lowerer);
     lowerer->depth++;
-    Operand operand = dispatch(lowerer, expr, hint);
+    bool fills_vector = hint && hint->lane && expr->kind != AST_ARRAY && classify(lowerer, expr)->kind;
+    Operand operand = dispatch(lowerer, expr, fills_vector ? hint->lane : hint);
+    if (fills_vector && is_readable(operand) && operand.expr->type == hint->lane)
+        operand = operand_of(
+            fill_vector(builder_at(lowerer, expr->span), hint, to_value(lowerer, operand).expr), expr->span);
+    for (int i = 1;
+         is_aggregate(operand) && operand.kind == OPERAND_VALUE && i < operand.expr->type->scalar_count; i++)
+        if (!spend_node(lowerer, expr->span)) operand = failure(lowerer);
     lowerer->depth--;
     operand.span = expr->span;
     bool is_in_kernel = lowerer->unit.knows_block;

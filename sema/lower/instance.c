@@ -8,7 +8,7 @@ typedef struct {
     const Call *call;
     Frame *frame;
     IrFunction *function;
-    IrVar **params; // by argument; null for one that exists only at compile time
+    IrVars *params; // by argument: one for each scalar of a value, none for what exists only at compile time
     IrVars extents; // further parameters
 } Instance;
 
@@ -35,6 +35,21 @@ static void bind_value(const Instance *instance, const AstDecl *decl, IrVar *var
     if (var->value->kind == IR_CONST) instance->frame->slots[decl->slot].expr = var->value;
 }
 
+static void bind_aggregate(const Instance *instance, const AstDecl *decl, const IrExpr *tuple,
+                           IrVars *params) {
+    Lowerer *lowerer = as_callee(instance);
+    IrExprs leaves = {0};
+    VEC_EACH (scalar, tuple->operands) {
+        AstName name = {scalar_name(lowerer->arena, decl->name.text, tuple->type, (int)leaves.count),
+                        decl->name.span};
+        VEC_PUSH(lowerer->arena, *params, new_param(instance, name, *scalar));
+        VEC_PUSH(lowerer->arena, leaves,
+                 (*scalar)->kind == IR_CONST ? *scalar
+                                             : build_use(builder_at(lowerer, name.span), VEC_LAST(*params)));
+    }
+    bind_tuple(lowerer, decl, tuple->type, leaves);
+}
+
 static IrVar *pass_extent(Instance *instance, AstName name, IrExpr *actual) {
     IrVar *var = new_param(instance, name, actual);
     var->is_extent = true;
@@ -59,7 +74,9 @@ static bool bind_by_reference(Instance *instance, uint32_t index, const TypeSpec
         wanted.kind = OPERAND_PLACE;
     }
     if (!match_place(lowerer, &wanted, arg) || (decl->is_mut && !check_writable(lowerer, arg))) return false;
-    IrVar *var = instance->params[index] = new_param(instance, decl->name, arg.expr);
+    IrVar *var = new_param(instance, decl->name, arg.expr);
+    VEC_PUSH(lowerer->arena, instance->params[index], var);
+    apply_attributes(decl, var);
     var->shape = spec->shape;
     var->is_writable = decl->is_mut || spec->kind == OPERAND_WRAPPER || spec->type == TYPE(COUNTER);
     for (uint32_t axis = 0; axis < spec->shape.rank; axis++) {
@@ -108,8 +125,14 @@ static bool bind_param(Instance *instance, uint32_t index) {
     }
     if (spec.kind != OPERAND_VALUE || decl->is_mut) return bind_by_reference(instance, index, &spec);
     IrExpr *value = coerce(as_caller(instance), arg, spec.type);
-    if (value) bind_value(instance, decl, instance->params[index] = new_param(instance, decl->name, value));
-    return value;
+    if (!value) return false;
+    if (value->kind == IR_TUPLE) {
+        bind_aggregate(instance, decl, value, &instance->params[index]);
+    } else {
+        VEC_PUSH(instance->lowerer->arena, instance->params[index], new_param(instance, decl->name, value));
+        bind_value(instance, decl, instance->params[index].items[0]);
+    }
+    return true;
 }
 
 // An extent that the signature names takes its value from the first argument that has it.
@@ -145,15 +168,24 @@ static bool bind_params(Instance *instance) {
 }
 
 TypeSpec lower_param_type(Lowerer *lowerer, const AstDecl *param) {
+    TypeSpec spec = lower_type(lowerer, param->type);
     VEC_EACH (attribute, param->attributes) {
-        if (strcmp(attribute->name.text, "streaming") == 0) {
-            unsupported(lowerer, attribute->span, "`#[streaming]` is");
-        } else {
-            report(lowerer, CODE_NAME, attribute->name.span, "a parameter has no attribute `%s`",
-                   attribute->name.text);
+        if (strcmp(attribute->name.text, "streaming") != 0) {
+            report(lowerer, CODE_NAME, attribute->name.span,
+                   "a parameter has no attribute `%s`; it has `streaming`", attribute->name.text);
+        } else if (attribute->args.count) {
+            report(lowerer, CODE_TYPE, attribute->span, "`#[streaming]` takes no argument");
+        } else if (spec.kind != OPERAND_ERROR && !spec.shape.rank) {
+            report(lowerer, CODE_TYPE, attribute->span, "`#[streaming]` is for arrays, and this is %s",
+                   describe_spec(lowerer, &spec));
         }
     }
-    return lower_type(lowerer, param->type);
+    return spec;
+}
+
+void apply_attributes(const AstDecl *param, IrVar *var) {
+    var->root->is_streaming |=
+        param->attributes.count && var->root->space == SPACE_GLOBAL && !var->root->table;
 }
 
 static bool lower_result_type(Lowerer *lowerer) {
@@ -162,13 +194,16 @@ static bool lower_result_type(Lowerer *lowerer) {
     if (!syntax) return true;
     TypeSpec *result = &frame->result;
     *result = lower_type(lowerer, syntax);
-    if (result->kind == OPERAND_VALUE) return true;
-    if (result->kind == OPERAND_PLACE && result->type != TYPE(COUNTER)) {
+    if (result->kind == OPERAND_VALUE && type_is_scalar(result->type)) return true;
+    if ((result->kind == OPERAND_PLACE || result->kind == OPERAND_VALUE) && result->type != TYPE(COUNTER)) {
         frame->result_place = build_var(builder_at(lowerer, syntax->span), VAR_ALIAS, "result", result->type);
         frame->result_place->root = frame->result_place;
         frame->result_place->shape = result->shape;
-        frame->result_place->is_param = frame->result_place->is_writable = true;
-        if (reserve_local(lowerer, result->type, result->shape, syntax->span)) return true;
+        frame->result_place->is_param = frame->result_place->is_writable = frame->result_place->is_result =
+            true;
+        if ((result->kind == OPERAND_VALUE && !result->type->has_arrays) ||
+            reserve_local(lowerer, result->type, result->shape, syntax->span))
+            return true;
     } else if (result->kind != OPERAND_ERROR) {
         report(lowerer, CODE_TYPE, syntax->span, "a function cannot return %s",
                describe_spec(lowerer, result));
@@ -205,17 +240,18 @@ static IrExpr *build_call(const Instance *instance, Builder at) {
     Arena *arena = instance->lowerer->arena;
     IrFunction *function = instance->function;
     for (uint32_t i = 0; i < instance->call->count; i++)
-        if (instance->params[i]) VEC_PUSH(arena, function->params, instance->params[i]);
+        VEC_EACH (param, instance->params[i]) VEC_PUSH(arena, function->params, *param);
     VEC_EACH (extent, instance->extents) VEC_PUSH(arena, function->params, *extent);
     if (instance->frame->result_place) VEC_PUSH(arena, function->params, instance->frame->result_place);
-    if (instance->frame->result.kind == OPERAND_VALUE) function->result = instance->frame->result.type;
+    if (instance->frame->result.kind == OPERAND_VALUE && !instance->frame->result_place)
+        function->result = instance->frame->result.type;
     IrExpr *call = build_expr(at, IR_CALL, function->result, NULL);
     call->function = function;
     VEC_EACH (param, function->params) VEC_PUSH(arena, call->operands, (*param)->value);
     return call;
 }
 
-Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call) {
+Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call, IrExpr **made) {
     if (!expect_arguments(lowerer, call, item->params.count, item->params.count) ||
         !check_not_recursive(lowerer, item, call->span) || !can_descend(lowerer, call->span))
         return failure(lowerer);
@@ -224,7 +260,7 @@ Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call) {
                          .frame = new_frame(lowerer, item, call->span),
                          .function = NEW(lowerer->arena, IrFunction, .name = item->decl->name.text,
                                          .span = item->decl->name.span),
-                         .params = NEW_ARRAY(lowerer->arena, IrVar *, call->count)};
+                         .params = NEW_ARRAY(lowerer->arena, IrVars, call->count)};
     if (!infer_generics(lowerer, instance.frame, call)) return failure(lowerer);
     IrBlock setup = {0}, *outer = lowerer->block;
     Builder at = builder_at(lowerer, call->span);
@@ -240,8 +276,13 @@ Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call) {
     if (is_bound) lower_body(as_callee(&instance));
     as_caller(&instance)->block = outer;
     if (!is_bound) return failure(lowerer);
-    if (!result) return operand_of(build_call(&instance, at), call->span);
-    build_stmt(at, IR_EVALUATE, OPERANDS(build_call(&instance, at)));
+    *made = build_call(&instance, at);
+    if (!result) return operand_of(*made, call->span);
+    build_stmt(at, IR_EVALUATE, OPERANDS(*made));
+    if (!result->shape.rank)
+        return operand_of(
+            make_tuple(at, result->type, setup, load_whole(at, build_use(at, result->root))->operands),
+            call->span);
     return operand_of(build_sequence(at, setup, build_use(at, result->root)), call->span);
 }
 

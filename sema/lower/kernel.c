@@ -23,6 +23,22 @@ static bool check_kernel_param(Lowerer *lowerer, const AstDecl *decl, const Type
     return false;
 }
 
+// The launcher takes a vector or struct apart, and passes its scalars.
+static void declare_parts(Lowerer *lowerer, const AstDecl *decl, const IrVar *whole) {
+    Builder at = builder_at(lowerer, decl->name.span);
+    IrExprs leaves = {0};
+    for (int i = 0; i < whole->type->scalar_count; i++) {
+        IrVar *part = build_var(at, VAR_VALUE, scalar_name(lowerer->arena, whole->name, whole->type, i),
+                                type_scalar(whole->type, i).type);
+        part->is_param = true;
+        part->whole = whole;
+        part->part = i;
+        VEC_PUSH(lowerer->arena, lowerer->unit.declared[decl->slot].parts, part);
+        VEC_PUSH(lowerer->arena, leaves, build_use(at, part));
+    }
+    bind_tuple(lowerer, decl, whole->type, leaves);
+}
+
 static void declare_param(Lowerer *lowerer, const AstDecl *decl) {
     Operand *slot = &lowerer->frame->slots[decl->slot];
     TypeSpec spec =
@@ -42,12 +58,19 @@ static void declare_param(Lowerer *lowerer, const AstDecl *decl) {
     var->space = spec.kind == OPERAND_WRAPPER ? spec.space
                  : spec.kind == OPERAND_PLACE ? SPACE_GLOBAL
                                               : SPACE_LOCAL;
+    lowerer->unit.declared[decl->slot].whole = var;
+    if (!is_value) apply_attributes(decl, var);
+    if (is_value && !type_is_scalar(spec.type)) {
+        declare_parts(lowerer, decl, var);
+        return;
+    }
     bind_var(lowerer, decl, var, is_value || spec.kind == OPERAND_WRAPPER ? spec.kind : OPERAND_PLACE);
 }
 
 // Scalars and extents come first, since the types of the other parameters may name them in any order.
 void declare_signature(Lowerer *lowerer) {
     const AstItem *item = lowerer->frame->item;
+    lowerer->unit.declared = NEW_ARRAY(lowerer->arena, DeclaredParam, item->slot_count);
     VEC_EACH (extent, item->extents) declare_param(lowerer, *extent);
     VEC_EACH (param, item->params)
         if ((*param)->type->kind == AST_TYPE_NAMED) declare_param(lowerer, *param);
@@ -56,10 +79,13 @@ void declare_signature(Lowerer *lowerer) {
 }
 
 static void list_params(Lowerer *lowerer, AstDecls decls) {
+    IrKernel *kernel = lowerer->unit.kernel;
     VEC_EACH (decl, decls) {
-        Operand bound = lowerer->frame->slots[(*decl)->slot];
-        if (bound.kind != OPERAND_ERROR)
-            VEC_PUSH(lowerer->arena, lowerer->unit.kernel->function.params, bound.expr->var);
+        DeclaredParam param = lowerer->unit.declared[(*decl)->slot];
+        if (!param.whole) continue;
+        VEC_PUSH(lowerer->arena, kernel->signature, param.whole);
+        if (!param.parts.count) VEC_PUSH(lowerer->arena, kernel->function.params, param.whole);
+        VEC_EACH (part, param.parts) VEC_PUSH(lowerer->arena, kernel->function.params, *part);
     }
 }
 
@@ -177,7 +203,7 @@ void lower_kernel(Lowerer *lowerer, AstName name) {
                "a kernel's name cannot be `gk` or begin with `gk_`, which the runtime uses");
     declare_signature(lowerer);
     list_params(lowerer, item->params);
-    lowerer->unit.kernel->written_count = lowerer->unit.kernel->function.params.count;
+    lowerer->unit.kernel->written_count = lowerer->unit.kernel->signature.count;
     list_params(lowerer, item->extents);
     memcpy(unit->kernel->block_dim, (int[]){DEFAULT_BLOCK_SIZE, 1, 1}, sizeof unit->kernel->block_dim);
     uint32_t errors = lowerer->diagnostics->error_count;

@@ -1,4 +1,4 @@
-// Literals, expressions made of them, and `const` items. All take their type from their context.
+// Literals, and expressions made of them, which take their type from their context.
 #include "sema/lower/lower.h"
 
 #include <math.h>
@@ -82,11 +82,11 @@ static Literal classify_afresh(Lowerer *lowerer, const AstExpr *expr) {
     case AST_SELECT: return combine(lowerer, expr->operands.items + 1, 2, OP_COUNT);
     case AST_ARRAY: return combine(lowerer, expr->operands.items, expr->operands.count, OP_COUNT);
     case AST_CALL: return classify_call(lowerer, expr);
+    case AST_INDEX: return (Literal){.kind = classify(lowerer, expr->base)->kind};
     case AST_BOOL:
     case AST_STRING:
     case AST_TILE:
     case AST_RANGE:
-    case AST_INDEX:
     case AST_MEMBER:
     case AST_WRAP:
     case AST_ASM: return typed;
@@ -109,7 +109,7 @@ LiteralKind argument_literal(Lowerer *lowerer, const Argument *arg) {
 }
 
 const Type *literal_type(LiteralKind kind, const Type *hint) {
-    if (hint && type_is(hint, kind == LITERAL_FLOAT ? FAMILY_FLOAT : FAMILY_NUMBER)) return hint;
+    if (hint && type_is(type_lane(hint), kind == LITERAL_FLOAT ? FAMILY_FLOAT : FAMILY_NUMBER)) return hint;
     return kind == LITERAL_FLOAT ? TYPE(F32) : TYPE(INT);
 }
 
@@ -123,7 +123,8 @@ Operand lower_exact_integer(Lowerer *lowerer, const AstExpr *expr, const Type *h
     Wide value = expr->literal->value;
     Constant constant;
     if (type_is(type, FAMILY_FLOAT)) {
-        constant.real = type == TYPE(F32) ? (float)value : (double)value;
+        constant.real = real_of_integer(type, value);
+        if (isinf(constant.real)) return does_not_fit(lowerer, expr, type), failure(lowerer);
     } else if (type_holds(type, value)) {
         constant = constant_wrap(type, value);
     } else {
@@ -138,7 +139,7 @@ Operand lower_exact_integer(Lowerer *lowerer, const AstExpr *expr, const Type *h
 
 Operand lower_float(Lowerer *lowerer, const AstExpr *expr, const Type *hint) {
     const Type *type = literal_type(LITERAL_FLOAT, hint);
-    double real = type == TYPE(F32) ? strtof(expr->text, NULL) : strtod(expr->text, NULL);
+    double real = type == TYPE(F32) ? strtof(expr->text, NULL) : real_round(type, strtod(expr->text, NULL));
     bool is_written_as_zero = strcspn(expr->text, "123456789") >= strcspn(expr->text, "eE");
     if (isinf(real) || (real == 0 && !is_written_as_zero)) {
         does_not_fit(lowerer, expr, type);
@@ -146,54 +147,4 @@ Operand lower_float(Lowerer *lowerer, const AstExpr *expr, const Type *hint) {
     }
     return operand_of(build_constant(builder_at(lowerer, expr->span), type, (Constant){.real = real}),
                       expr->span);
-}
-
-static Operand evaluate_constant(Lowerer *lowerer, const AstDecl *decl, const Type *hint) {
-    TypeSpec spec = decl->type ? lower_type(lowerer, decl->type) : (TypeSpec){.type = hint};
-    if (spec.kind == OPERAND_ERROR) return failure(lowerer);
-    if (spec.kind == OPERAND_PLACE || decl->value->kind == AST_ARRAY)
-        return unsupported(lowerer, decl->name.span, "`const` tables are");
-    Operand value = lower_expr(lowerer, decl->value, spec.type);
-    if (spec.kind == OPERAND_VALUE) {
-        IrExpr *expr = coerce(lowerer, value, spec.type);
-        value = expr ? operand_of(expr, value.span) : failure(lowerer);
-    } else if (decl->type && !(value.kind == OPERAND_GROUP && group_equal(value.group, spec.group))) {
-        return mismatch(lowerer, value, describe_spec(lowerer, &spec));
-    }
-    bool is_run_time =
-        value.kind >= OPERAND_NOTHING && value.kind <= OPERAND_WRAPPER && value.expr->kind != IR_CONST;
-    if (!is_run_time) return value;
-    Diagnostic *error =
-        report(lowerer, CODE_TYPE, value.span, "the value of `%s` is not a constant", decl->name.text);
-    diagnostic_note(error, (Span){0},
-                    "a constant is arithmetic and maths on literals and constants that does not fault");
-    return failure(lowerer);
-}
-
-Operand lower_constant_item(Lowerer *lowerer, const AstItem *item, Span use, const Type *hint) {
-    ItemState *state = item_state(lowerer, item);
-    LiteralKind literal = item->decl->type ? LITERAL_NONE : classify(lowerer, item->decl->value)->kind;
-    const Type *type = literal_type(literal, literal ? hint : NULL);
-    Operand *value = &state->values[type->id];
-    if (value->kind != OPERAND_UNBOUND) return *value;
-    if (state->is_being_evaluated) {
-        report(lowerer, CODE_NAME, use, "`%s` is defined in terms of itself", item->decl->name.text);
-        return failure(lowerer);
-    }
-    if (!can_descend(lowerer, use)) return failure(lowerer);
-    // A constant means the same in every kernel, so it is evaluated outside the one that first uses it.
-    Lowerer outside = *lowerer;
-    IrBlock discarded = {0};
-    lowerer->frame = new_frame(lowerer, item, use);
-    lowerer->block = &discarded;
-    lowerer->unit.knows_block = lowerer->unit.is_probe = lowerer->unit.is_in_grid_clause = false;
-    state->is_being_evaluated = true;
-    *value = evaluate_constant(lowerer, item->decl, type);
-    state->is_being_evaluated = false;
-    outside.unit.has_failed = lowerer->unit.has_failed;
-    outside.unit.is_exhausted = lowerer->unit.is_exhausted;
-    lowerer->unit = outside.unit;
-    lowerer->frame = outside.frame;
-    lowerer->block = outside.block;
-    return *value;
 }

@@ -102,7 +102,7 @@ typedef struct Frame {
     struct Frame *caller;
     Span call;
     TypeSpec result;
-    IrVar *result_place; // if the result is an array
+    IrVar *result_place; // if the result is an array or aggregate
     Loop *loop;
     bool can_repeat; // a loop surrounds this point, here or in a caller
     bool is_unsafe;
@@ -110,12 +110,19 @@ typedef struct Frame {
 
 typedef struct {
     bool is_reached, is_being_evaluated;
-    Operand values[TYPE_COUNT]; // a constant's, by the type that its context wants
+    Operand values[TYPE_COUNT];        // a constant's, by the type that its context wants; a struct's, first
+    const IrKernel *users[TYPE_COUNT]; // the kernel whose variable a table in `values` is
 } ItemState;
+
+typedef struct {
+    IrVar *whole;
+    IrVars parts; // of an aggregate that is passed by value
+} DeclaredParam;
 
 // What starts afresh with each kernel.
 typedef struct {
     IrKernel *kernel;
+    DeclaredParam *declared; // by slot
     bool has_failed;
     bool is_probe;    // an uncalled function is being checked, as far as that is possible with no context
     bool knows_block; // the block's shape is known
@@ -130,6 +137,7 @@ struct Lowerer {
     Arena *arena;
     Diagnostics *diagnostics;
     const AstFile *prelude;
+    IrProgram *program;
     Map items; // AstItem address -> ItemState
     uint32_t copied_nodes, depth;
     Unit unit;
@@ -148,7 +156,6 @@ Diagnostic *report_plain_use(Lowerer *lowerer, Operand *wrapper, const char *how
 // ", where `T` is `f32`" and the like, for what a call made known at compile time.
 const char *describe_instance(const Lowerer *lowerer, const Frame *frame);
 Operand failure(Lowerer *lowerer);
-Operand unsupported(Lowerer *lowerer, Span span, const char *what);
 ItemState *item_state(Lowerer *lowerer, const AstItem *item);
 Frame *new_frame(Lowerer *lowerer, const AstItem *item, Span call);
 // Counts one more node against the limits. Returns false past them.
@@ -161,6 +168,10 @@ Operand group_operand(Group group, Span span);
 const char *describe(const Lowerer *lowerer, Operand operand);
 const char *describe_spec(const Lowerer *lowerer, const TypeSpec *spec);
 Operand mismatch(Lowerer *lowerer, Operand found, const char *wanted);
+// Whether it is, or holds, one value.
+bool is_readable(Operand operand);
+// Whether that value is a vector or struct.
+bool is_aggregate(Operand operand);
 Operand to_value(Lowerer *lowerer, Operand operand);
 bool becomes_int(const Type *type);
 IrExpr *coerce(Lowerer *lowerer, Operand operand, const Type *type);
@@ -191,7 +202,53 @@ LiteralKind argument_literal(Lowerer *lowerer, const Argument *arg);
 const Type *literal_type(LiteralKind kind, const Type *hint);
 Operand lower_exact_integer(Lowerer *lowerer, const AstExpr *expr, const Type *hint);
 Operand lower_float(Lowerer *lowerer, const AstExpr *expr, const Type *hint);
+
+// item.c
+// The meaning of a `const` or `struct`, which is worked out once.
 Operand lower_constant_item(Lowerer *lowerer, const AstItem *item, Span use, const Type *hint);
+
+Operand reject_variable_constant(Lowerer *lowerer, const AstDecl *decl, Span span);
+
+// table.c
+Operand lower_table(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec);
+// Lowers a nested array literal, or one element that fills the shape, and appends its scalars. Sets what
+// `spec` leaves open.
+bool gather_elements(Lowerer *lowerer, Argument *literal, TypeSpec *spec, IrExprs *scalars);
+// What a scalar place holds, if it lies in a table at constant indices; else null.
+IrExpr *constant_in_table(Builder at, const IrExpr *place);
+
+// tuple.c. The value of a vector or struct is an IR_TUPLE. Its scalars are evaluated in order and all or
+// none, so the first can carry statements that define names for the rest. These take a scalar as a tuple of
+// one.
+IrExpr *make_tuple(Builder at, const Type *type, IrBlock setup, IrExprs scalars);
+void append_scalars(Arena *arena, IrExprs *list, IrExpr *value);
+// Evaluates the value now, and returns a leaf for each scalar.
+IrExprs take_apart(Builder at, IrExpr *value);
+// The part of that type that begins with scalar number `first`.
+IrExpr *pick_part(Builder at, IrExpr *value, int first, const Type *type);
+IrExpr *load_whole(Builder at, IrExpr *place);
+void store_whole(Builder at, IrExpr *place, IrExpr *value);
+IrExpr *select_whole(Builder at, IrExpr *condition, IrExpr *then, IrExpr *otherwise);
+// Applies `rule` to corresponding scalars of the operands, of which those that are scalars serve for all.
+typedef IrExpr *ScalarRule(Builder at, IrExpr *const *scalars, const void *context);
+IrExpr *map_scalars(Builder at, const Type *result, IrExpr *const *operands, ScalarRule *rule,
+                    const void *context);
+// Gives a declaration the value, whose scalars are leaves.
+void bind_tuple(Lowerer *lowerer, const AstDecl *decl, const Type *type, IrExprs leaves);
+
+// struct.c
+Operand define_struct(Lowerer *lowerer, const AstItem *item);
+Operand construct_struct(Lowerer *lowerer, const Type *type, const Call *call);
+// Of a struct, or a vector's `.x`.
+Operand lower_field(Lowerer *lowerer, Operand whole, const AstExpr *member);
+
+// vector.c
+IrExpr *fill_vector(Builder at, const Type *type, IrExpr *lane);
+Operand construct_vector(Lowerer *lowerer, const Type *type, const Call *call);
+// `index` is an int, and gets checked.
+Operand pick_lane(Lowerer *lowerer, Operand vector, IrExpr *index, Span span);
+// The value of that type with the same bytes. Padding reads as zero.
+IrExpr *reinterpret_whole(Builder at, const Type *to, IrExpr *value);
 
 // expr.c
 Operand lower_expr(Lowerer *lowerer, AstExpr *expr, const Type *hint);
@@ -228,9 +285,10 @@ IrExpr *coerce_counter(Lowerer *lowerer, Operand operand);
 Builtin lower_asm, lower_assume_uniform, lower_sync_warp, lower_sync_unaligned;
 
 // array.c
-Operand lower_index(Lowerer *lowerer, const AstExpr *expr);
+Operand lower_index(Lowerer *lowerer, const AstExpr *expr, const Type *hint);
 Operand lower_array_literal(Lowerer *lowerer, const AstExpr *expr, const Type *hint);
 Builtin lower_len;
+bool check_constant_shape(Lowerer *lowerer, Shape shape, Span span, const char *role);
 // Counts a thread's array against the limit; its extents must be constant.
 bool reserve_local(Lowerer *lowerer, const Type *type, Shape shape, Span span);
 // Emits `target = value` for a place of any rank.
@@ -238,6 +296,8 @@ void assign_place(Lowerer *lowerer, IrExpr *target, Operand value, Span span);
 bool check_writable(Lowerer *lowerer, Operand place);
 // Whether the operand is the place or wrapper that the spec describes, extents aside.
 bool match_place(Lowerer *lowerer, const TypeSpec *spec, Operand given);
+// Whether the operand is an array of exactly the spec's type and constant shape.
+bool match_copy(Lowerer *lowerer, const TypeSpec *spec, Operand source);
 // Whether two extents can be equal, which they can unless they are different constants.
 bool match_extent(Lowerer *lowerer, const IrExpr *actual, const IrExpr *wanted, Span span);
 
@@ -252,9 +312,12 @@ Operand lower_call(Lowerer *lowerer, AstExpr *expr, const Type *hint);
 Operand call_callee(Lowerer *lowerer, const Callee *callee, const Call *call);
 
 // instance.c
-Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call);
+// Sets `made` to the call's node, unless it fails.
+Operand instantiate(Lowerer *lowerer, const AstItem *item, const Call *call, IrExpr **made);
 // Lowers the body of the current frame's function or kernel.
 void lower_body(Lowerer *lowerer);
+// Marks the buffer behind a parameter that has `#[streaming]`.
+void apply_attributes(const AstDecl *param, IrVar *var);
 TypeSpec lower_param_type(Lowerer *lowerer, const AstDecl *param);
 // Checks a function that nothing calls, as far as that is possible.
 void probe_function(Lowerer *lowerer, const AstItem *item);
@@ -272,6 +335,8 @@ bool lower_stmt_into(Lowerer *lowerer, const AstStmt *stmt, IrBlock *block);
 // declaration.c
 void lower_declaration(Lowerer *lowerer, const AstDecl *decl, Span span);
 void bind_var(Lowerer *lowerer, const AstDecl *decl, IrVar *var, OperandKind kind);
+// Declares a thread's own storage, with that initial value.
+void declare_local(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec, Operand value, Span span);
 // Whether a place is a scalar `var`, or a `mut` parameter that stands for one.
 bool is_variable(const IrExpr *place);
 Operand match_group(Lowerer *lowerer, const TypeSpec *spec, Operand operand);

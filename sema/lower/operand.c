@@ -83,7 +83,9 @@ Operand to_value(Lowerer *lowerer, Operand operand) {
         diagnostic_help(report_plain_use(lowerer, &operand, "read"), "read a cell with `.load(relaxed)`");
     if (operand.kind != OPERAND_PLACE || operand.expr->shape.rank || operand.expr->type == TYPE(COUNTER))
         return mismatch(lowerer, operand, "a number or `bool`");
-    return operand_of(build_load(builder_at(lowerer, operand.span), operand.expr), operand.span);
+    for (int i = 1; i < operand.expr->type->scalar_count; i++)
+        if (!spend_node(lowerer, operand.span)) return failure(lowerer);
+    return operand_of(load_whole(builder_at(lowerer, operand.span), operand.expr), operand.span);
 }
 
 bool becomes_int(const Type *type) {
@@ -106,10 +108,14 @@ static IrExpr *widen_to_int(Lowerer *lowerer, Operand value) {
     return build_conversion(builder_at(lowerer, value.span), OP_CONVERT, TYPE(INT), value.expr);
 }
 
-static bool is_readable(Operand operand) {
+bool is_readable(Operand operand) {
     return operand.kind == OPERAND_VALUE || operand.kind == OPERAND_WRAPPER ||
            (operand.kind == OPERAND_PLACE && !operand.expr->shape.rank &&
             operand.expr->type != TYPE(COUNTER));
+}
+
+bool is_aggregate(Operand operand) {
+    return is_readable(operand) && !type_is_scalar(operand.expr->type);
 }
 
 IrExpr *coerce(Lowerer *lowerer, Operand operand, const Type *type) {
@@ -121,7 +127,11 @@ IrExpr *coerce(Lowerer *lowerer, Operand operand, const Type *type) {
     if (type == TYPE(INT) && becomes_int(value.expr->type)) return widen_to_int(lowerer, value);
     Diagnostic *error = report(lowerer, CODE_TYPE, value.span, "expected `%s`, found `%s`", type->name,
                                value.expr->type->name);
-    if (value.span.source->is_prelude) return NULL;
+    const Type *found = value.expr->type;
+    bool converts = type_is_scalar(found)
+                        ? !type_is(type, FAMILY_STRUCT)
+                        : type->lane && found->lane && found->scalar_count == type->scalar_count;
+    if (value.span.source->is_prelude || !converts) return NULL;
     if (type == TYPE(BOOL)) {
         diagnostic_help(error, "compare it with zero, using `!= 0`");
     } else {
@@ -184,7 +194,8 @@ static const Type *common_type(Lowerer *lowerer, Argument *args, uint32_t count,
         arg->value = to_value(lowerer, lower_argument(lowerer, arg, hint));
         if (arg->value.kind == OPERAND_ERROR) {
             has_failed = true;
-        } else if (!common || (arg->value.expr->type == TYPE(INT) && becomes_int(common))) {
+        } else if (!common || (arg->value.expr->type == TYPE(INT) && becomes_int(common)) ||
+                   (arg->value.expr->type->lane && type_is_scalar(common))) {
             common = arg->value.expr->type;
         }
     }
@@ -194,6 +205,7 @@ static const Type *common_type(Lowerer *lowerer, Argument *args, uint32_t count,
 // Beside a float it is the integer that wants converting, and beside a number the bool, whichever comes
 // first.
 static bool wants_converting(const Type *type, const Type *beside) {
+    if (!type_is_scalar(type)) return false;
     if (type == TYPE(BOOL)) return beside != type;
     return type_is(beside, FAMILY_FLOAT) && !type_is(type, FAMILY_FLOAT);
 }
@@ -207,7 +219,12 @@ const Type *unify_arguments(Lowerer *lowerer, Argument *args, uint32_t count, co
             while (other < arg && argument_literal(lowerer, other)) other++;
             if (other < arg && !coerce(lowerer, other->value, value.expr->type)) return NULL;
         }
-        arg->value.expr = coerce(lowerer, value, common);
+        // Beside a vector, a scalar stands for each lane.
+        bool is_lane = common->lane && is_readable(value) && type_is_scalar(value.expr->type);
+        arg->value.expr = coerce(lowerer, value, is_lane ? common->lane : common);
+        if (is_lane && arg->value.expr)
+            arg->value.expr = fill_vector(builder_at(lowerer, value.span), common, arg->value.expr);
+        if (arg->value.expr) arg->value.kind = OPERAND_VALUE;
         if (!arg->value.expr) return NULL;
     }
     return common;

@@ -18,12 +18,36 @@ static const char *conversion_for(const Type *type) {
     return type_is(type, FAMILY_UNSIGNED) ? "%llu" : "%lld";
 }
 
+static void add_conversions(Text *format, const Type *type) {
+    if (type_is_scalar(type)) {
+        text_add(format, conversion_for(type));
+        return;
+    }
+    text_format(format, "%s(", type->lane ? "" : type->name);
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++) {
+        bool has_brackets = field->rank && !type->lane;
+        text_format(format, "%s%s", field == type->fields ? "" : ", ", has_brackets ? "[" : "");
+        for (int i = 0; i < field->count; i++) {
+            if (i) text_add(format, ", ");
+            add_conversions(format, field->type);
+        }
+        if (has_brackets) text_add(format, "]");
+    }
+    text_add(format, ")");
+}
+
 static bool add_value(Line *line, Argument *arg) {
     Lowerer *lowerer = line->lowerer;
     const Type *type = unify_arguments(lowerer, arg, 1, NULL);
     if (!type) return false;
-    text_add(&line->format, conversion_for(type));
-    VEC_PUSH(lowerer->arena, line->print->operands, arg->value.expr);
+    add_conversions(&line->format, type);
+    IrExprs scalars = {0};
+    append_scalars(lowerer->arena, &scalars, arg->value.expr);
+    VEC_EACH (scalar, scalars)
+        VEC_PUSH(lowerer->arena, line->print->operands,
+                 type_is_half((*scalar)->type)
+                     ? build_conversion(builder_at(lowerer, arg->value.span), OP_CONVERT, TYPE(F32), *scalar)
+                     : *scalar);
     return true;
 }
 

@@ -37,7 +37,7 @@ static void add_constant(Lowerer *lowerer, const AstItem *item, IrProgram *progr
         if (!type_holds(widest, literal->value)) return;
     }
     Operand value = lower_constant_item(lowerer, item, item->span, widest);
-    if (value.kind == OPERAND_VALUE)
+    if (value.kind == OPERAND_VALUE && value.expr->kind == IR_CONST)
         VEC_PUSH(lowerer->arena, program->constants,
                  (IrConstant){item->decl->name.text, value.expr->type, value.expr->constant});
 }
@@ -51,6 +51,7 @@ static void release_plain_uses(Lowerer *lowerer) {
 static bool finish_kernel(IrKernel *kernel, Diagnostics *diagnostics) {
     uint32_t errors = diagnostics->error_count;
     ir_flatten(kernel);
+    ir_split_aggregates(kernel);
     ir_verify(kernel);
     plan_launch(kernel, diagnostics);
     return diagnostics->error_count == errors;
@@ -77,7 +78,7 @@ static void add_kernel(Lowerer *lowerer, const AstItem *item, IrProgram *program
 
 static void lower_item(Lowerer *lowerer, const AstItem *item, IrProgram *program) {
     switch (item->kind) {
-    case ITEM_STRUCT: unsupported(lowerer, item->decl->name.span, "structs are"); break;
+    case ITEM_STRUCT: lower_constant_item(lowerer, item, item->span, NULL); break;
     case ITEM_CONST: add_constant(lowerer, item, program); break;
     case ITEM_INSTANCE:
     case ITEM_KERNEL:
@@ -99,8 +100,10 @@ static void probe_if_unreached(Lowerer *lowerer, const AstItem *item) {
 // After a limit, later errors would only be echoes.
 IrProgram *lower_program(Arena *arena, const AstFile *file, Diagnostics *diagnostics) {
     IrProgram *program = NEW(arena, IrProgram, .source = file->source);
-    Lowerer lowerer = {
-        .arena = arena, .diagnostics = diagnostics, .prelude = load_prelude(arena, diagnostics)};
+    Lowerer lowerer = {.arena = arena,
+                       .diagnostics = diagnostics,
+                       .prelude = load_prelude(arena, diagnostics),
+                       .program = program};
     VEC_EACH (item, file->items) {
         if (lowerer.unit.is_exhausted) break;
         begin_unit(&lowerer, *item, false);

@@ -14,13 +14,17 @@ static void lower_evaluation(Lowerer *lowerer, const AstStmt *stmt) {
     if (result.kind == OPERAND_ERROR) return;
     if (result.kind != OPERAND_NOTHING && !ir_has_effects(result.expr))
         diagnostic_warning(lowerer->diagnostics, CODE_UNUSED, result.span, "this value is never used");
-    build_stmt(builder_at(lowerer, stmt->span), IR_EVALUATE, OPERANDS(result.expr));
+    IrExprs scalars = {0};
+    append_scalars(lowerer->arena, &scalars, result.expr);
+    VEC_EACH (scalar, scalars) build_stmt(builder_at(lowerer, stmt->span), IR_EVALUATE, OPERANDS(*scalar));
 }
 
 static void reject_assignment(Lowerer *lowerer, const AstStmt *stmt, Operand target) {
     const char *text = span_quote(lowerer->arena, target.span);
     Diagnostic *error = report(lowerer, CODE_TYPE, target.span, "`%s` cannot be assigned", text);
-    const AstDecl *decl = stmt->target->kind == AST_NAME ? stmt->target->reference.decl : NULL;
+    const AstExpr *whole = stmt->target;
+    while (whole->kind == AST_MEMBER || whole->kind == AST_INDEX) whole = whole->base;
+    const AstDecl *decl = whole->kind == AST_NAME ? whole->reference.decl : NULL;
     if (target.kind == OPERAND_PLACE) {
         diagnostic_help(error, "a `Counter` changes only by `take`");
     } else if (decl && decl->kind == DECL_LET) {
@@ -33,6 +37,8 @@ static void reject_assignment(Lowerer *lowerer, const AstStmt *stmt, Operand tar
 // The target is evaluated once. Without effects nothing can change in between, so naming it twice is as good.
 static void lower_compound_assignment(Lowerer *lowerer, const AstStmt *stmt, Operand target) {
     Builder at = builder_at(lowerer, stmt->span);
+    bool is_whole = !type_is_scalar(target.expr->type);
+    if (is_whole) target.expr = build_leaf(at, "target", target.expr);
     IrExpr *current = build_expr(builder_at(lowerer, target.span), IR_PLACE, target.expr->type, NULL);
     *current = *target.expr;
     Argument args[] = {{.value = operand_of(current, target.span)}, {.syntax = stmt->value}};
@@ -41,6 +47,10 @@ static void lower_compound_assignment(Lowerer *lowerer, const AstStmt *stmt, Ope
     if (value.kind == OPERAND_ERROR) return;
     if (value.expr->type != target.expr->type) {
         coerce(lowerer, args[1].value, target.expr->type);
+        return;
+    }
+    if (is_whole) {
+        store_whole(at, target.expr, value.expr);
         return;
     }
     IrExpr *place = ir_has_effects(value.expr) ? build_leaf(at, "target", target.expr) : target.expr;
@@ -134,11 +144,11 @@ static void lower_return(Lowerer *lowerer, const AstStmt *stmt) {
     if ((result->kind == OPERAND_NOTHING) != !stmt->value) {
         report(lowerer, CODE_TYPE, stmt->span, "`%s` returns %s", frame->item->decl->name.text,
                describe_spec(lowerer, result));
-    } else if (result->kind == OPERAND_VALUE) {
-        value = lower_as(lowerer, stmt->value, result->type);
-    } else if (result->kind == OPERAND_PLACE) {
+    } else if (frame->result_place) {
         assign_place(lowerer, build_use(at, frame->result_place),
                      lower_expr(lowerer, stmt->value, result->type), stmt->span);
+    } else if (result->kind == OPERAND_VALUE) {
+        value = lower_as(lowerer, stmt->value, result->type);
     }
     build_stmt(at, IR_RETURN, OPERANDS(value));
 }

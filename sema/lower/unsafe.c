@@ -22,10 +22,11 @@ static IrExpr *asm_operand(Lowerer *lowerer, Operand operand) {
     if (is_place && operand.expr->shape.rank) return operand.expr;
     if (!is_place || !is_variable(operand.expr)) operand = to_value(lowerer, operand);
     if (operand.kind == OPERAND_ERROR) return NULL;
-    if (operand.expr->type->bytes > 1) return operand.expr;
+    if (operand.expr->type->bytes > 1 && type_is_scalar(operand.expr->type)) return operand.expr;
     Diagnostic *error =
         report(lowerer, CODE_TYPE, operand.span, "`asm` has no register for `%s`", operand.expr->type->name);
-    diagnostic_help(error, "pass it as a `u16` or `u32`");
+    diagnostic_help(error, type_is_scalar(operand.expr->type) ? "pass it as a `u16` or `u32`"
+                                                              : "pass its scalars, or its `bits`");
     return NULL;
 }
 
@@ -52,6 +53,10 @@ Operand lower_asm(Lowerer *lowerer, const Call *call) {
     return result;
 }
 
+static IrExpr *assumed_uniform(Builder at, IrExpr *const *scalars, const void *group) {
+    return build_intrinsic(at, INTRINSIC_ASSUME_UNIFORM, *(const Group *)group, scalars[0]->type, scalars);
+}
+
 Operand lower_assume_uniform(Lowerer *lowerer, const Call *call) {
     if (!check_unsafe(lowerer, call, 2, 2)) return failure(lowerer);
     Operand group = lower_argument(lowerer, &call->args[0], NULL);
@@ -60,8 +65,7 @@ Operand lower_assume_uniform(Lowerer *lowerer, const Call *call) {
     if (!type) return failure(lowerer);
     Builder at = builder_at(lowerer, call->span);
     return operand_of(
-        build_intrinsic(at, INTRINSIC_ASSUME_UNIFORM, group.group, type, OPERANDS(call->args[1].value.expr)),
-        call->span);
+        map_scalars(at, type, OPERANDS(call->args[1].value.expr), assumed_uniform, &group.group), call->span);
 }
 
 Operand lower_sync_warp(Lowerer *lowerer, const Call *call) {

@@ -67,7 +67,7 @@ static const struct {
 };
 
 START_TEST(one_buffer) {
-    const gk_buffer buffer = {"x", single_buffers[_i].data, 4, 2, single_buffers[_i].shape, false};
+    const gk_buffer buffer = {"x", single_buffers[_i].data, 4, 2, single_buffers[_i].shape, false, 4};
     begin(0);
     gk_launch_buffers(&launch, &buffer, 1);
     expect_outcome(single_buffers[_i].reason, 1);
@@ -84,7 +84,7 @@ static const struct {
 
 START_TEST(two_buffers) {
     const int64_t sixteen = 16;
-    const gk_buffer input = {"input", memory + 16, 1, 1, &sixteen, false};
+    const gk_buffer input = {"input", memory + 16, 1, 1, &sixteen, false, 1};
     const gk_buffer other = {"other", memory + neighbours[_i].offset, 1,
                              1,       &neighbours[_i].bytes,          neighbours[_i].is_written};
     const gk_buffer both_orders[] = {input, other, input};

@@ -9,7 +9,7 @@ gk_status run_kernel(gk_kernel *kernel, int64_t blocks, void *data, size_t bytes
     gk_launch launch;
     gk_context gk = gk_launch_begin(&launch, kernel, NULL);
     const int64_t shape[] = {(int64_t)bytes};
-    const gk_buffer buffer = {"data", copy, 1, 1, shape, true};
+    const gk_buffer buffer = {"data", copy, 1, 1, shape, true, 1};
     gk_launch_buffers(&launch, &buffer, 1);
     gk_launch_grid(&launch, blocks, 1, 1);
     void *arguments[] = {&gk, &copy};

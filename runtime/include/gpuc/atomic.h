@@ -10,9 +10,6 @@
 #include "gpu_memory.h"
 #endif
 
-/* Calls a macro with its arguments expanded, so that it can paste the number of bits. */
-#define GK_CALL(macro, ...) macro(__VA_ARGS__)
-
 #define GK_ATOMIC_LOAD(name, T, space, order, scope)                                                         \
     GK_FUNCTION gk_type_##T name(gk_type_##T *cell) {                                                        \
         gk_word_##T old;                                                                                     \

@@ -45,7 +45,7 @@ GK_EXTERN void gk_detect_declaration(const void *array);
 #define GK_UNWRITTEN(array) gk_detect_declaration(array)
 #define GK_NAME_SHARED(launch, name, offset, element_bytes, rank, shape)                                     \
     ((launch)->shared_arrays = &(const gk_shared_array){                                                     \
-         {name, NULL, element_bytes, rank, shape, true}, offset, (launch)->shared_arrays})
+         {name, NULL, element_bytes, rank, shape, true, 1}, offset, (launch)->shared_arrays})
 
 /* These would otherwise put the runtime's line, and not the user's, on an access. */
 #include "types.h"

@@ -15,6 +15,37 @@
 #define GK_INF (__builtin_inff())
 #define GK_NAN (__builtin_nanf(""))
 
+/* Halves hold their bits, as do CUDA's __half and __nv_bfloat16, so buffers of either may be passed. */
+typedef struct gk_f16 {
+    uint16_t bits;
+} gk_f16;
+typedef struct gk_bf16 {
+    uint16_t bits;
+} gk_bf16;
+
+/* Vectors such as gk_f32x4 are aligned to their size. The lanes are `v`, and the first four also x, y, z, w.
+ */
+#define GK_DEFINE_VECTOR(name, C, lanes, ...)                                                                \
+    typedef union __attribute__((aligned(sizeof(C) * (lanes)))) name {                                       \
+        C v[lanes];                                                                                          \
+        __extension__ struct { C __VA_ARGS__; };                                                             \
+    } name;
+#define GK_DEFINE_2_LANES(T, C) GK_DEFINE_VECTOR(gk_##T##x2, C, 2, x, y)
+#define GK_DEFINE_4_LANES(T, C) GK_DEFINE_2_LANES(T, C) GK_DEFINE_VECTOR(gk_##T##x4, C, 4, x, y, z, w)
+#define GK_DEFINE_8_LANES(T, C) GK_DEFINE_4_LANES(T, C) GK_DEFINE_VECTOR(gk_##T##x8, C, 8, x, y, z, w)
+GK_DEFINE_8_LANES(i8, int8_t)
+GK_DEFINE_8_LANES(u8, uint8_t)
+GK_DEFINE_8_LANES(i16, int16_t)
+GK_DEFINE_8_LANES(u16, uint16_t)
+GK_DEFINE_8_LANES(f16, gk_f16)
+GK_DEFINE_8_LANES(bf16, gk_bf16)
+GK_DEFINE_4_LANES(i32, int32_t)
+GK_DEFINE_4_LANES(u32, uint32_t)
+GK_DEFINE_4_LANES(f32, float)
+GK_DEFINE_2_LANES(i64, int64_t)
+GK_DEFINE_2_LANES(u64, uint64_t)
+GK_DEFINE_2_LANES(f64, double)
+
 typedef enum gk_status {
     GK_OK = 0,
     GK_BAD_ARGUMENT = 1, /* The call was refused and nothing ran. */

@@ -7,6 +7,7 @@
 
 #include "detect.h"
 
+#include "access.h"
 #include "atomic.h"
 #include "checked.h"
 #include "floating.h"

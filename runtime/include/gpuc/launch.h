@@ -46,6 +46,7 @@ typedef struct gk_buffer {
     int rank;
     const int64_t *shape;
     bool is_written;
+    int alignment;
 } gk_buffer;
 
 /* A list that only code compiled for the race detector builds. The arrays have no `data`. */

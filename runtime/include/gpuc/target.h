@@ -38,6 +38,10 @@
 #define GK_HAS_NAN_MIN_MAX 1
 #endif
 
+#if GK_ARCH >= 800 && !defined(GK_FORCE_SOFTWARE_HALVES) && !defined(GK_FORCE_FALLBACKS)
+#define GK_HAS_BF16 1
+#endif
+
 #define GK_PRAGMA(text) _Pragma(#text)
 #define GK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define GK_RESTRICT __restrict__
@@ -56,6 +60,7 @@
 
 #define GK_FUNCTION static inline __attribute__((unused))
 #define GK_ANYWHERE GK_FUNCTION
+#define GK_TABLE static const
 #define GK_KERNEL(threads) static
 #define GK_KERNEL_RESIDENT(threads, blocks) static
 #define GK_ENTRY(kernel, thunk) ((void (*)(void))(thunk))
@@ -64,6 +69,7 @@
 
 #define GK_FUNCTION static __inline__ __attribute__((device, always_inline))
 #define GK_ANYWHERE static __inline__ __attribute__((host, device, always_inline))
+#define GK_TABLE static __attribute__((device)) const
 #define GK_KERNEL(threads) static __attribute__((global)) __attribute__((launch_bounds(threads)))
 #define GK_KERNEL_RESIDENT(threads, blocks)                                                                  \
     static __attribute__((global))                                                                           \

@@ -28,6 +28,8 @@ __extension__ typedef unsigned __int128 gk_uint128;
 #define GK_BITS_u8 8
 #define GK_BITS_i16 16
 #define GK_BITS_u16 16
+#define GK_BITS_f16 16
+#define GK_BITS_bf16 16
 #define GK_BITS_i32 32
 #define GK_BITS_u32 32
 #define GK_BITS_f32 32
@@ -35,6 +37,9 @@ __extension__ typedef unsigned __int128 gk_uint128;
 #define GK_BITS_i64 64
 #define GK_BITS_u64 64
 #define GK_BITS_f64 64
+
+/* Calls a macro with its arguments expanded, so that it can paste the number of bits. */
+#define GK_CALL(macro, ...) macro(__VA_ARGS__)
 
 #define GK_IS_SIGNED(C) ((C)-1 < (C)1)
 
