@@ -60,7 +60,8 @@ static bool is_visible(const Resolver *resolver, const AstDecl *decl) {
 
 static AstDecl *look_up(const Resolver *resolver, const char *name) {
     Binding *binding = map_string_get(&resolver->innermost, name);
-    return binding && is_visible(resolver, binding->decl) ? binding->decl : NULL;
+    while (binding && !is_visible(resolver, binding->decl)) binding = binding->hidden;
+    return binding ? binding->decl : NULL;
 }
 
 static void resolve_reference(Resolver *resolver, AstReference *reference) {
@@ -123,12 +124,25 @@ static bool has_extents(const AstType *type) {
     return type->kind == AST_TYPE_ARRAY || type->kind == AST_TYPE_WRAPPER;
 }
 
+static void warn_of_hidden_constant(const Resolver *resolver, AstName name, const AstDecl *constant) {
+    Diagnostic *warning =
+        diagnostic_warning(resolver->diagnostics, CODE_NAME, name.span,
+                           "this declares an extent `%s`, and hides the imported constant", name.text);
+    diagnostic_note(warning, constant->name.span,
+                    "a bare name in a signature means a `const` only in its own file");
+    diagnostic_help(warning, "for the constant, write `1 * %s`; for a new extent, choose another name",
+                    name.text);
+}
+
 static void declare_extents(Resolver *resolver, const AstType *type) {
     for (; has_extents(type); type = type->inner) {
         VEC_EACH (extent, type->args) {
             if ((*extent)->kind != AST_NAME) continue;
             AstName name = (*extent)->reference.name;
             AstDecl *known = look_up(resolver, name.text);
+            if (known && known->item && known->item->kind == ITEM_CONST &&
+                known->item->file != resolver->file)
+                warn_of_hidden_constant(resolver, name, known);
             if (!known || (known->kind == DECL_ITEM &&
                            (known->item->kind != ITEM_CONST || known->item->file != resolver->file)))
                 declare(resolver, NEW(resolver->arena, AstDecl, .kind = DECL_EXTENT, .name = name));

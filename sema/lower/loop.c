@@ -48,6 +48,10 @@ static void lower_range_head(Lowerer *lowerer, const AstStmt *stmt, IrStmt *loop
     VEC_EACH (bound, stmt->value->operands) add_bound(lowerer, loop, *bound);
     Builder at = builder_at(lowerer, stmt->step ? stmt->step->span : stmt->value->span);
     IrExpr *step = stmt->step ? lower_as(lowerer, stmt->step, TYPE(INT)) : build_int(at, 1);
+    if (step && step->kind == IR_CONST && step->constant.integer <= 0)
+        diagnostic_help(diagnostic_warning(lowerer->diagnostics, CODE_OUT_OF_BOUNDS, at.span,
+                                           "this step is not positive, so the loop always faults"),
+                        "to count down, write `for j in 0..n { let i = n - 1 - j; ... }`");
     if (step) VEC_PUSH(lowerer->arena, loop->operands, build_check(at, CHECK_STEP, NULL, OPERANDS(step)));
     check_counter_count(lowerer, stmt, 1);
     loop->is_checked = true;

@@ -62,7 +62,7 @@ static const struct {
     {NULL, {3, 0}, NULL},
     {NULL, {3, 1}, "buffer `x` is null, but should hold 12 bytes"},
     {memory + 4, {1, 1}, NULL},
-    {memory + 2, {1, 1}, "is not aligned to its elements of 4 bytes"},
+    {memory + 2, {1, 1}, "is not aligned to the 4 bytes that its elements need"},
     {memory + 2, {0, 1}, NULL},
 };
 
@@ -85,8 +85,8 @@ static const struct {
 START_TEST(two_buffers) {
     const int64_t sixteen = 16;
     const gk_buffer input = {"input", memory + 16, 1, 1, &sixteen, false, 1};
-    const gk_buffer other = {"other", memory + neighbours[_i].offset, 1,
-                             1,       &neighbours[_i].bytes,          neighbours[_i].is_written};
+    const gk_buffer other = {
+        "other", memory + neighbours[_i].offset, 1, 1, &neighbours[_i].bytes, neighbours[_i].is_written, 1};
     const gk_buffer both_orders[] = {input, other, input};
     for (int first = 0; first < 2; first++) {
         begin(0);
