@@ -10,13 +10,25 @@ plan map_plan(const row *entry, extents size) {
     return (plan){{x}, x, .tolerance = entry->type == BF16 ? 0.004 : 5e-5};
 }
 
+static plan add_plan(const row *entry, extents size) {
+    plan layout = map_plan(entry, size);
+    layout.inputs[1] = layout.inputs[0];
+    return layout;
+}
+
+static launch_outcome add(const problem *task) {
+    return launched(add_bf16_launch(task->stream, task->in[0], task->in[1], task->out, task->size.rows));
+}
+
 static plan gelu_plan(const row *entry, extents size) {
     plan layout = map_plan(entry, size);
     layout.floor = 0.05;
     return layout;
 }
 
-#define LAUNCH_BY_TYPE(kernel, task, ...) launched(kernel##_f32_launch((task)->stream, __VA_ARGS__))
+#define LAUNCH_BY_TYPE(kernel, task, ...)                                                                    \
+    launched((task)->type == BF16 ? kernel##_bf16_launch((task)->stream, __VA_ARGS__)                        \
+                                  : kernel##_f32_launch((task)->stream, __VA_ARGS__))
 
 static launch_outcome gelu(const problem *task) {
     return LAUNCH_BY_TYPE(gelu, task, task->in[0], task->out, task->size.rows);
@@ -56,7 +68,8 @@ static launch_outcome column_sums(const problem *task) {
         column_sums_launch(task->stream, task->in[0], task->out, task->size.rows, task->size.cols));
 }
 
-static const job gelu_job = {"GELU", gelu_plan, gelu, gelu_reference},
+static const job add_job = {"add", add_plan, add, add_reference},
+                 gelu_job = {"GELU", gelu_plan, gelu, gelu_reference},
                  softmax_job = {"softmax", map_plan, softmax, softmax_reference},
                  layernorm_job = {"layernorm", layernorm_plan, layernorm, layernorm_reference},
                  row_sums_job = {"row sums", row_sums_plan, row_sums, row_sums_reference},
@@ -73,9 +86,13 @@ static const job gelu_job = {"GELU", gelu_plan, gelu, gelu_reference},
     WIDTH_ROW(name, job, type, 50257, (scale) << 11, 8, 2)
 
 const row streaming_rows[] = {
+    {"add, bf16", &add_job, BF16, REALS, LENGTHS(1 << 28, 1 << 16, 10000)},
     {"GELU, f32", &gelu_job, F32, REALS, LENGTHS(1 << 26, 1 << 16, 6000)},
+    {"GELU, bf16", &gelu_job, BF16, REALS, LENGTHS(1 << 27, 1 << 16, 10000)},
     WIDTH_ROWS("softmax, f32", &softmax_job, F32, 1),
+    WIDTH_ROWS("softmax, bf16", &softmax_job, BF16, 2),
     WIDTH_ROWS("layernorm, f32", &layernorm_job, F32, 1),
+    WIDTH_ROWS("layernorm, bf16", &layernorm_job, BF16, 2),
     {"row sums", &row_sums_job, F32, FRACTIONS, {16384, 4096, 0}, {256, 256, 0}, {6, 1200, 0}},
     {"column sums", &column_sums_job, F32, FRACTIONS, {16384, 4096, 0}, {256, 256, 0}, {40, 300, 0}},
     {0},
