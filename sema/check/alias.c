@@ -1,5 +1,5 @@
-// `atomic-alias`: between two barriers, an array is used plainly or atomically, never both. Shared memory
-// and global memory have different barriers, so each gets a pass of its own.
+// `atomic-alias`: between two barriers, an array is used plainly or atomically, never both; in an array of
+// structs, each field is. Shared memory and global memory have different barriers, so each gets its own pass.
 #include "sema/check/check.h"
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     bool *is_reported; // by root
     uint32_t *order;   // by statement
     uint32_t statements;
+    Map fields; // (root, the field's first scalar) -> a number for it
 } Phases;
 
 static bool is_atomic_access(const IrExpr *expr) {
@@ -58,36 +59,55 @@ static void report_mix(const Flow *flow, const IrVar *root, const Access *earlie
     suggest_barrier(flow, error, root, earlier, later);
 }
 
-static void access(Flow *flow, const IrStmt *stmt, const IrVar *root, Span span, bool is_atomic,
-                   const char *verb) {
+// The first scalar of the field that a place lies in, were all its indices zero.
+static int field_offset(const IrExpr *place) {
+    if (place->kind == IR_PLACE) return place->var->kind == VAR_ALIAS ? field_offset(place->var->value) : 0;
+    return field_offset(ir_operand(place, 0)) + (place->kind == IR_FIELD ? place->field->first_scalar : 0);
+}
+
+static void access_fields(Flow *flow, const IrVar *root, const Type *type, int offset, const Access *here,
+                          bool is_atomic) {
     Phases *phases = flow->context;
-    if (root->space != phases->space || !phases->is_atomic[root->id] || phases->is_reported[root->id]) return;
-    Access *here = NEW(flow->check->scratch, Access, span, verb, stmt, flow->path, phases->order[stmt->id]);
-    const Access *other = trie_get(flow->facts, root->id * 2 + !is_atomic);
+    Arena *scratch = flow->check->scratch;
+    for (int i = 0; i < type->field_count; i++)
+        access_fields(flow, root, type->fields[i].type, offset + type->fields[i].first_scalar, here,
+                      is_atomic);
+    if (!type_is_scalar(type) || phases->is_reported[root->id]) return;
+    void **number =
+        map_slot(scratch, &phases->fields, (uint32_t[]){root->id, (uint32_t)offset}, 2 * sizeof(uint32_t));
+    if (!*number) *number = NEW(scratch, uint32_t, (uint32_t)phases->fields.count);
+    uint32_t key = *(uint32_t *)*number * 2;
+    const Access *other = trie_get(flow->facts, key + !is_atomic);
     if (other) {
         phases->is_reported[root->id] = true;
         report_mix(flow, root, other, here);
     }
-    flow->facts = trie_set(flow->check->scratch, flow->facts, root->id * 2 + is_atomic, here);
+    flow->facts = trie_set(scratch, flow->facts, key + is_atomic, here);
+}
+
+static void access(Flow *flow, const IrStmt *stmt, const IrExpr *place, Span span, bool is_atomic,
+                   const char *verb) {
+    Phases *phases = flow->context;
+    const IrVar *root = place->var->root;
+    if (root->space != phases->space || !phases->is_atomic[root->id]) return;
+    Access *here = NEW(flow->check->scratch, Access, span, verb, stmt, flow->path, phases->order[stmt->id]);
+    access_fields(flow, root, place->type, field_offset(place), here, is_atomic);
 }
 
 static void on_expr(Flow *flow, const IrStmt *stmt, const IrExpr *expr) {
     const Phases *phases = flow->context;
-    if (expr->kind == IR_LOAD)
-        access(flow, stmt, ir_operand(expr, 0)->var->root, expr->span, false, "read plainly");
+    if (expr->kind == IR_LOAD) access(flow, stmt, ir_operand(expr, 0), expr->span, false, "read plainly");
     if (is_atomic_access(expr))
-        access(flow, stmt, ir_operand(expr, 0)->var->root, expr->span, true, "accessed atomically");
+        access(flow, stmt, ir_operand(expr, 0), expr->span, true, "accessed atomically");
     if (ir_is_barrier(expr, phases->barrier)) flow->facts = NULL;
 }
 
 static void on_stmt(Flow *flow, const IrStmt *stmt) {
     const Phases *phases = flow->context;
     if (stmt->kind == IR_COPY)
-        access(flow, stmt, stmt_operand(stmt, 1)->var->root, stmt_operand(stmt, 1)->span, false,
-               "read plainly");
+        access(flow, stmt, stmt_operand(stmt, 1), stmt_operand(stmt, 1)->span, false, "read plainly");
     if (stmt_is_assignment(stmt))
-        access(flow, stmt, stmt_operand(stmt, 0)->var->root, stmt_operand(stmt, 0)->span, false,
-               "written plainly");
+        access(flow, stmt, stmt_operand(stmt, 0), stmt_operand(stmt, 0)->span, false, "written plainly");
     // A fill lies between barriers of its own, or is the first that touches the array.
     if (stmt_fills_shared(stmt) && phases->space == SPACE_SHARED) flow->facts = NULL;
 }

@@ -22,7 +22,7 @@ static Carried *note_change(Scanner *scanner, const IrVar *root, bool *is_first)
 
 static void note_write(Scanner *scanner, const IrExpr *place, const IrExpr *update) {
     bool is_first;
-    if (!is_tracked(place->var->root)) return;
+    if (!ir_is_scalar_variable(place->var->root)) return;
     Carried *carried = note_change(scanner, place->var->root, &is_first);
     carried->update = is_first ? update : NULL;
 }
@@ -31,7 +31,7 @@ static void scan_stmt(void *context, IrStmt *stmt) {
     Scanner *scanner = context;
     if (stmt->var) VEC_PUSH(scanner->arena, scanner->scan->defined, stmt->var);
     VEC_EACH (counter, stmt->counters) VEC_PUSH(scanner->arena, scanner->scan->defined, *counter);
-    if (stmt->kind == IR_STORE) note_write(scanner, stmt_operand(stmt, 0), NULL);
+    if (stmt_is_assignment(stmt)) note_write(scanner, stmt_operand(stmt, 0), NULL);
 }
 
 static bool uses_counter(const IrExpr *expr, const IrStmt *loop, int depth) {
@@ -96,7 +96,7 @@ static bool is_invariant(const Run *run, const LoopScan *scan, const IrExpr *exp
         const IrVar *root = ir_operand(expr, 0)->var->root;
         VEC_EACH (carried, scan->carried)
             if (carried->root == root) return root == own;
-        return is_tracked(root) && trie_get(run->state.locals, root->id);
+        return ir_is_scalar_variable(root) && trie_get(run->state.locals, root->id);
     }
     VEC_EACH (operand, expr->operands)
         if (!is_invariant(run, scan, *operand, own)) return false;

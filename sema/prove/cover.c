@@ -152,6 +152,10 @@ const Term *is_written_by(Prover *prover, const Access *read, const Access *writ
     return any;
 }
 
+static const Term *last_index(const Access *access) {
+    return access->indices.items[access->array->root->shape.rank - 1];
+}
+
 // That some thread's run of the claim holds the read's last index, and no write of that thread fills it.
 static const Term *is_in_unfilled(Prover *prover, const Access *read, const Claim *claim,
                                   uint32_t shared_depth) {
@@ -164,7 +168,7 @@ static const Term *is_in_unfilled(Prover *prover, const Access *read, const Clai
         substitution_add(terms, &holder, *variable,
                          term_variable(terms, (*variable)->roles, (*variable)->range, NULL));
     const Term *offset =
-        term_subtract(terms, VEC_LAST(read->indices), term_substitute(terms, &holder, claim->start));
+        term_subtract(terms, last_index(read), term_substitute(terms, &holder, claim->start));
     const Term *holds = term_substitute(terms, &holder, point_reached(terms, &claim->at, true));
     holds = term_and(terms, holds, term_at_most(terms, term_constant(terms, 0), offset));
     holds = term_and(terms, holds, term_less(terms, offset, term_substitute(terms, &holder, claim->count)));
@@ -177,7 +181,7 @@ static const Term *is_in_unfilled(Prover *prover, const Access *read, const Clai
         if (!is_filling(write) || write->at.position > read->at.position ||
             !loop_encloses(claim->at.loop, write->at.loop) ||
             common_loop(read->at.loop, write->at.loop)->depth > shared_depth ||
-            !term_mentions(terms, VEC_LAST(write->indices), claim->start) ||
+            !term_mentions(terms, last_index(write), claim->start) ||
             (needs_barrier(read, write) && !has_barrier_between(write, read, NULL, true)))
             continue;
         Writer writer = {.prover = prover,
@@ -198,7 +202,8 @@ static const Term *is_in_unfilled(Prover *prover, const Access *read, const Clai
 const Term *gap_facts(Prover *prover, const Access *read, const Term *goal) {
     Terms *terms = prover->terms;
     const Term *facts = term_constant(terms, true);
-    Claims claims = read->indices.count ? claims_in(prover, &read->at, read->indices, goal) : (Claims){0};
+    Claims claims =
+        read->array->root->shape.rank ? claims_in(prover, &read->at, read->indices, goal) : (Claims){0};
     VEC_EACH (each, claims) {
         const Claim *whole = *each;
         const Array *counter = whole->array;
@@ -217,10 +222,10 @@ const Term *gap_facts(Prover *prover, const Access *read, const Term *goal) {
         }
         const Term *is_below =
             term_and(terms, point_reached(terms, &whole->at, true),
-                     term_less(terms, VEC_LAST(read->indices), counter ? whole->start : whole->total));
-        is_below = term_and(terms, is_below,
-                            term_at_most(terms, counter ? counter->filler : term_constant(terms, 0),
-                                         VEC_LAST(read->indices)));
+                     term_less(terms, last_index(read), counter ? whole->start : whole->total));
+        is_below = term_and(
+            terms, is_below,
+            term_at_most(terms, counter ? counter->filler : term_constant(terms, 0), last_index(read)));
         facts = term_and(terms, facts, term_implies(terms, is_below, is_unfilled));
     }
     return facts;

@@ -2,6 +2,7 @@
 #include "sema/prove/prover.h"
 
 #include "base/text.h"
+#include "sema/ir/build.h"
 
 #include <string.h>
 
@@ -31,13 +32,16 @@ const char *describe_thread(Prover *prover, const Witness *witness, const Substi
                         describe_ids(prover, witness, renaming, prover->model->block));
 }
 
-static const char *describe_indexed(Prover *prover, const char *name, TermList indices) {
-    return indices.count ? arena_format(prover->terms->arena, "%s[%s]", name, describe_list(prover, indices))
-                         : name;
+static const char *describe_indexed(Prover *prover, const char *name, const Type *element, TermList indices) {
+    Arena *arena = prover->terms->arena;
+    Wide scalar = type_is_scalar(element) ? 0 : indices.items[--indices.count]->constant;
+    if (indices.count) name = arena_format(arena, "%s[%s]", name, describe_list(prover, indices));
+    return scalar >= 0 && scalar < element->scalar_count ? scalar_name(arena, name, element, (int)scalar)
+                                                         : name;
 }
 
 const char *describe_element(Prover *prover, const Access *access) {
-    return describe_indexed(prover, access->array->root->name, access->indices);
+    return describe_indexed(prover, access->array->root->name, access->array->root->type, access->indices);
 }
 
 static void add_binding(Text *text, const char *name, const Term *value, const Type *type) {
@@ -83,7 +87,7 @@ void note_witness(Prover *prover, Diagnostic *diagnostic, const Witness *witness
         is_grid_chosen |= unknown->role == ROLE_LAUNCH && unknown->name && !unknown->type;
         if (unknown->role != ROLE_INPUT) continue;
         add_binding(&data,
-                    describe_indexed(prover, unknown->name,
+                    describe_indexed(prover, unknown->name, unknown->element,
                                      (TermList){.items = from->operands, .count = from->count}),
                     witness->values.to.items[i], unknown->type);
     }

@@ -1,7 +1,7 @@
 // What the solver is told about the operations that it sees as unknowns, products aside.
 #include "sema/prove/solver.h"
 
-enum { MOST_BITS_SPELT_OUT = 12, MOST_XORS_COMPARED = 8 };
+enum { MOST_BITS_SPELT_OUT = 12, MOST_XORS_COMPARED = 8, MOST_ENTRIES_LISTED = 256 };
 
 typedef struct {
     Terms *terms;
@@ -130,8 +130,20 @@ static void describe_power(Lemmas *lemmas, const Term *power) {
     }
 }
 
+static void list_entries(Lemmas *lemmas, const Term *entry) {
+    Terms *terms = lemmas->terms;
+    TermList entries = entry->unknown->entries;
+    if (!entries.count || entries.count > MOST_ENTRIES_LISTED) return;
+    lemmas->has_more |= !lemmas->is_thorough;
+    for (uint32_t i = 0; lemmas->is_thorough && i < entries.count; i++) {
+        const Term *is_there = term_equal(terms, entry->operands[0], term_constant(terms, i));
+        state(lemmas, is_there, term_equal(terms, entry, entries.items[i]));
+    }
+}
+
 static void describe(Lemmas *lemmas, const Term *term) {
     if (term->kind == TERM_DIVIDE || term->kind == TERM_MODULO) define_division(lemmas, term);
+    if (term->kind == TERM_UNKNOWN) list_entries(lemmas, term);
     if (term->kind == TERM_PRODUCT) distribute(lemmas, term);
     if (term->kind == TERM_BIT_XOR) describe_xor(lemmas, term);
     if (term->kind == TERM_BIT_AND) describe_and(lemmas, term);

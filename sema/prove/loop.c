@@ -57,7 +57,8 @@ void close_loop(Run *run, Loop *loop) {
 static void forget_own_names(Run *run, const LoopScan *scan) {
     VEC_EACH (var, scan->defined) {
         run->values[(*var)->id] = NULL;
-        if (is_tracked(*var) && (*var)->kind == VAR_STORAGE && trie_get(run->state.locals, (*var)->id))
+        if (ir_is_scalar_variable(*var) && (*var)->kind == VAR_STORAGE &&
+            trie_get(run->state.locals, (*var)->id))
             set_local(run, *var, NULL);
     }
 }

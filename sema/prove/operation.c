@@ -3,9 +3,9 @@
 #include "sema/prove/run.h"
 
 const Term *term_of_constant(Terms *terms, const Type *type, Constant constant) {
-    if (type == TYPE(F32)) {
+    if (type_is(type, FAMILY_FLOAT) && type != TYPE(F64)) {
         Constant bits;
-        op_fold(OP_REINTERPRET, type, TYPE(U32), &constant, &bits);
+        op_fold(OP_REINTERPRET, type, type_unsigned(type->bytes), &constant, &bits);
         constant = bits;
     }
     return term_constant(terms, constant_widen(type, constant));

@@ -150,9 +150,12 @@ static bool evaluate_operation(uint32_t visit, const Term *term, Wide *result) {
     case TERM_AND:
         *result = a && b;
         return (first->is_known && (second->is_known || !a)) || (second->is_known && !b);
+    case TERM_UNKNOWN:
+        if (a < 0 || a >= term->unknown->entries.count) return false;
+        *result = term->unknown->entries.items[a]->constant;
+        break;
     case TERM_SUM:
-    case TERM_PRODUCT:
-    case TERM_UNKNOWN: UNREACHABLE();
+    case TERM_PRODUCT: UNREACHABLE();
     }
     return first->is_known && second->is_known;
 }
@@ -161,9 +164,9 @@ static const TermNote *evaluate(uint32_t visit, const Term *term) {
     TermNote *note = term->note;
     if (note->visit == visit) return note;
     Wide value = 0;
-    note->is_known = term->kind <= TERM_PRODUCT
-                         ? evaluate_polynomial(visit, term, &value)
-                         : term->kind != TERM_UNKNOWN && evaluate_operation(visit, term, &value);
+    note->is_known = term->kind <= TERM_PRODUCT ? evaluate_polynomial(visit, term, &value)
+                                                : (!term->unknown || term->unknown->entries.count) &&
+                                                      evaluate_operation(visit, term, &value);
     note->value = note->is_known ? value : 0;
     note->visit = visit;
     return note;

@@ -40,10 +40,6 @@ void jump_to(Run *run, State *target) {
     run->state = no_state(run);
 }
 
-bool is_tracked(const IrVar *root) {
-    return root->space == SPACE_LOCAL && !root->shape.rank;
-}
-
 void set_local(Run *run, const IrVar *root, const Term *value) {
     run->state.locals = trie_set(run->terms->arena, run->state.locals, root->id, value);
 }
@@ -111,8 +107,9 @@ static void run_if(Run *run, const IrStmt *stmt) {
 }
 
 static void run_declare(Run *run, const IrStmt *stmt) {
-    const Term *value = stmt->operands.count ? value_of(run, stmt_operand(stmt, 0)) : NULL;
-    if (is_tracked(stmt->var)) set_local(run, stmt->var, value);
+    const Term *value = NULL;
+    VEC_EACH (operand, stmt->operands) value = value_of(run, *operand);
+    if (ir_is_scalar_variable(stmt->var)) set_local(run, stmt->var, value);
     if (stmt->var->space != SPACE_SHARED) return;
     // Nothing can race with a fill: it has a barrier after it, and one before if anything can come before.
     if (value) pass_barrier(run, (Group){.kind = GROUP_BLOCK}, stmt->span);

@@ -10,6 +10,8 @@ typedef struct {
     const Term *result; // of a function that has returned
 } State;
 
+#define COUNTER_RANGE ((Interval){0, (Wide)1 << 62})
+
 // A place: indices on the root's first axes, and where the view starts along the next.
 typedef struct {
     const IrVar *root;
@@ -25,8 +27,7 @@ typedef struct {
 // Loads of an array give the same values until something happens that could change them.
 typedef struct {
     Array *array;
-    Unknown *contents;
-    uint32_t epoch;
+    uint32_t version, epoch; // no version until the next load
 } Memory;
 
 typedef struct {
@@ -53,7 +54,6 @@ State join_states(Run *run, State a, State b);
 // Ends the current path at `target`.
 void jump_to(Run *run, State *target);
 void set_local(Run *run, const IrVar *root, const Term *value);
-bool is_tracked(const IrVar *root);
 Point next_point(Run *run, Span span);
 void learn(Run *run, const Term *holds, bool is_stated);
 void pass_barrier(Run *run, Group group, Span span);
@@ -79,9 +79,17 @@ const Term *term_of_constant(Terms *terms, const Type *type, Constant constant);
 
 // memory.c
 View view_of(Run *run, const IrExpr *place);
+// The view of a scalar place, with an index for every axis.
+View scalar_of(Run *run, const IrExpr *place);
+void record_access(Run *run, View view, Span span, Access how);
+const Term *contents(Run *run, View view, const Type *type, Span span, bool is_unsafe);
 const Term *load(Run *run, const IrExpr *expr);
+// Gives each scalar of the place this value, or values that are not followed if it is null.
+void write_place(Run *run, View view, const IrExpr *place, const Term *value, bool is_unsafe);
 void run_assignment(Run *run, const IrStmt *stmt);
 void declare_array(Run *run, const IrVar *root, const Term *filler, Span span);
+
+// intrinsic.c
 const Term *run_intrinsic(Run *run, const IrExpr *expr);
 const Term *read_total(Run *run, const IrExpr *counter_load);
 

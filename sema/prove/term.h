@@ -33,8 +33,10 @@ typedef struct Unknown {
     Interval range;
     const char *name; // what it is, for messages
     Span span;
-    const Type *type; // of a parameter or input
-    const Term *twin; // a variable's counterpart in a second thread
+    const Type *type;    // of a parameter or input
+    const Type *element; // of an input's array; if that is no scalar, the last operand picks one
+    TermList entries;    // of a `const` table, which is a known function of one position
+    const Term *twin;    // a variable's counterpart in a second thread
 } Unknown;
 
 typedef enum {

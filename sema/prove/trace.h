@@ -74,7 +74,7 @@ typedef struct {
 typedef struct Access {
     Point at;
     Array *array;
-    TermList indices;
+    TermList indices; // with one more than the array has axes, for the scalar of a vector or struct
     const Term *in_bounds;
     bool reads, writes, is_atomic, is_unsafe;
     Scope scope;
@@ -114,6 +114,7 @@ typedef struct {
     TermList parameters; // by parameter; null for a buffer
     Map names;           // unknowns that all runs share, by what they stand for
     Map loop_scans;
+    uint32_t versions; // of arrays' contents, so far
 } Model;
 
 typedef struct {

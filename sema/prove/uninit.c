@@ -29,10 +29,11 @@ bool is_filling(const Access *access) {
 
 // Returns -1 if the element is not known, and -2 if it lies outside the array.
 static int64_t cell_of(const Sweep *sweep) {
-    Shape shape = sweep->access->array->root->shape;
+    const IrVar *root = sweep->access->array->root;
     int64_t cell = 0;
-    for (uint32_t axis = 0; axis < shape.rank; axis++) {
-        Wide index, extent = shape.extents[axis]->constant.integer;
+    for (uint32_t axis = 0; axis < sweep->access->indices.count; axis++) {
+        Wide index, extent = axis < root->shape.rank ? root->shape.extents[axis]->constant.integer
+                                                     : root->type->scalar_count;
         if (!term_evaluate(sweep->terms, sweep->access->indices.items[axis], &index)) return -1;
         if (index < 0 || index >= extent) return -2;
         cell = (int64_t)(cell * extent + index);
@@ -105,7 +106,8 @@ static const bool *cells_filled_for(Reads *reads, const Access *read, const Acce
 
 static bool is_plainly_written(Reads *reads, const Access *read) {
     Prover *prover = reads->prover;
-    int64_t size = shape_constant_size(read->array->root->shape), written = 0;
+    const IrVar *root = read->array->root;
+    Wide size = (Wide)shape_constant_size(root->shape) * root->type->scalar_count, written = 0;
     if (size < 0 || size > MOST_CELLS || prover->options.uses_solver_only) return false;
     Arena scratch = {0};
     Sweep sweep = {prover->terms, read, point_reached(prover->terms, &read->at, false),

@@ -114,6 +114,8 @@ static const Term *follow(Run *run, const IrExpr *expr) {
     case IR_PLACE:
     case IR_ELEMENT:
     case IR_SLICE:
+    case IR_FIELD:
+    case IR_TUPLE:
     case IR_SEQUENCE: break;
     }
     UNREACHABLE();

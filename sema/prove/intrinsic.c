@@ -1,0 +1,184 @@
+// The intrinsics: collectives, counters, atomics and `asm`.
+#include "sema/prove/run.h"
+
+// A shared counter is a new one in each block, and in each run of its declaration.
+static void claim_from_counter(Run *run, ClaimKind kind, View counter, const Term *start, const Term *count,
+                               Span span) {
+    Arena *arena = run->terms->arena;
+    const Array *array = run->memory[counter.root->id].array;
+    TermList source = loop_counters(run->terms, array->at.loop, 0);
+    TermList block = model_position(run->model, counter.root->space == SPACE_SHARED ? SPREAD_BLOCKS : 0);
+    VEC_EACH (part, block) VEC_PUSH(arena, source, *part);
+    VEC_EACH (index, counter.indices) VEC_PUSH(arena, source, *index);
+    if (!run->is_quiet)
+        VEC_PUSH(arena, run->trace->claims,
+                 (Claim){.at = next_point(run, span),
+                         .kind = kind,
+                         .start = start,
+                         .count = count,
+                         .array = array,
+                         .source = source});
+}
+
+const Term *read_total(Run *run, const IrExpr *counter_load) {
+    View counter = view_of(run, ir_operand(counter_load, 0));
+    record_access(run, counter, counter_load->span,
+                  (Access){.reads = true, .is_unsafe = counter_load->is_unsafe});
+    const Term *total = contents(run, counter, TYPE(COUNTER), counter_load->span, false);
+    claim_from_counter(run, CLAIM_TOTAL, counter, total, term_constant(run->terms, 0), counter_load->span);
+    return total;
+}
+
+static Spread outside(const Run *run, Group group) {
+    return SPREAD_ALL & ~group_spread(run->model->check->kernel, group);
+}
+
+static const Term *run_take(Run *run, const IrExpr *expr) {
+    View counter = view_of(run, ir_operand(expr, 0));
+    const Term *count = value_of(run, ir_operand(expr, 1));
+    record_access(run, counter, expr->span,
+                  (Access){.reads = true, .writes = true, .is_atomic = true, .scope = SCOPE_DEVICE});
+    bool is_shared_by_group = expr->intrinsic == INTRINSIC_GROUP_TAKE;
+    const Term *start =
+        opaque(run, COUNTER_RANGE, is_shared_by_group ? outside(run, expr->group) : SPREAD_ALL,
+               "a number taken from a counter", expr->span);
+    learn(run, term_within(run->terms, count, (Interval){0, (Wide)1 << 31}), true);
+    // A group takes from the counter that its first thread names, which the others need not name too.
+    bool names_one_counter = true;
+    VEC_EACH (index, counter.indices)
+        names_one_counter &= !is_shared_by_group || is_uniform_in(run->model, *index, expr->group);
+    if (names_one_counter) claim_from_counter(run, CLAIM_TAKE, counter, start, count, expr->span);
+    return start;
+}
+
+// The values that a term has in any thread. A replay's term speaks of one thread only.
+static Interval range_in_any_thread(const Run *run, const Term *value, const Type *type) {
+    return run->replayed ? interval_of_type(type) : value->range;
+}
+
+// The sum of an int over a group is the same number wherever that sum is taken in one iteration.
+static const Term *group_total(Run *run, const IrExpr *expr, const Term *value) {
+    Wide size =
+        expr->group.kind == GROUP_TILE ? expr->group.size : kernel_block_size(run->model->check->kernel);
+    uintptr_t key[] = {(uintptr_t)value, (uintptr_t)run->here.loop, expr->group.kind,
+                       (uintptr_t)expr->group.size, (uintptr_t)expr->group.stride};
+    Interval range = interval_product(range_in_any_thread(run, value, TYPE(INT)), (Interval){size, size});
+    return apply_here(
+        run, shared_unknown(run, key, sizeof key, ROLE_OPAQUE, range, "a sum over threads", expr->span),
+        outside(run, expr->group), (TermList){0});
+}
+
+static const Term *run_scan(Run *run, const IrExpr *expr, const Term *value) {
+    const IrVar *receiver = view_of(run, ir_operand(expr, 1)).root;
+    if (expr->type != TYPE(INT) || expr->op != OP_ADD) {
+        Interval range = interval_of_type(expr->type);
+        set_local(run, receiver,
+                  as_type(run,
+                          opaque(run, range, outside(run, expr->group), "the total of a scan", expr->span),
+                          expr->type));
+        return as_type(
+            run, opaque(run, range, SPREAD_ALL, "the result of a scan that is no sum of `int`s", expr->span),
+            expr->type);
+    }
+    const Term *total = group_total(run, expr, value);
+    const Term *start =
+        opaque(run, interval_hull(total->range, (Interval){0, 0}), SPREAD_ALL, "a prefix sum", expr->span);
+    set_local(run, receiver, total);
+    TermList source = loop_counters(run->terms, run->here.loop, 0),
+             group = model_group(run->model, expr->group);
+    VEC_EACH (part, group) VEC_PUSH(run->terms->arena, source, *part);
+    VEC_PUSH(run->terms->arena, run->trace->claims,
+             (Claim){.at = next_point(run, expr->span),
+                     .kind = CLAIM_PREFIX,
+                     .start = start,
+                     .count = value,
+                     .total = total,
+                     .source = source,
+                     .group = expr->group});
+    return expr->intrinsic == INTRINSIC_SCAN ? term_add(run->terms, start, value) : start;
+}
+
+// `asm` and the collectives of aggregates give their results by writing the operands that are places.
+static void run_with_outputs(Run *run, const IrExpr *expr) {
+    bool is_asm = expr->intrinsic == INTRINSIC_ASM;
+    for (uint32_t i = 0; i < expr->operands.count; i++)
+        if (!ir_is_place(ir_operand(expr, i))) value_of(run, ir_operand(expr, i));
+    for (uint32_t i = 0; i < expr->operands.count; i++) {
+        const IrExpr *place = ir_operand(expr, i);
+        if (!ir_is_place(place)) continue;
+        View view = view_of(run, place);
+        Spread spread = !is_asm && ir_output_is_uniform(expr, i) ? outside(run, expr->group) : SPREAD_ALL;
+        const char *name = is_asm ? "an output of `asm`" : "a value that comes from other threads";
+        const Term *value = NULL;
+        if (type_is_scalar(place->type) && !place->shape.rank)
+            value = as_type(run, opaque(run, interval_of_type(place->type), spread, name, expr->span),
+                            place->type);
+        write_place(run, view, place, value, is_asm || expr->is_unsafe);
+    }
+}
+
+// Of most results, only this is known: who shares them, and whether they are some member's operand.
+static const Term *collective_result(Run *run, const IrExpr *expr, const Term *const *operands) {
+    Terms *terms = run->terms;
+    Intrinsic intrinsic = expr->intrinsic;
+    bool is_extreme = intrinsic == INTRINSIC_REDUCE && (expr->op == OP_MIN || expr->op == OP_MAX) &&
+                      !type_is(expr->type, FAMILY_FLOAT);
+    Interval range = interval_of_type(expr->type);
+    if (intrinsic == INTRINSIC_REDUCE && expr->op == OP_ADD && expr->type == TYPE(INT))
+        return group_total(run, expr, operands[0]);
+    if (is_extreme || intrinsic == INTRINSIC_BROADCAST || intrinsic == INTRINSIC_ASSUME_UNIFORM ||
+        intrinsic_is_shuffle(intrinsic))
+        range = interval_hull(range_in_any_thread(run, operands[0], expr->type),
+                              operands[expr->operands.count == 3 ? 2 : 0]->range);
+    if (intrinsic == INTRINSIC_BALLOT || intrinsic == INTRINSIC_MATCH)
+        range.high = ((Wide)1 << expr->group.size) - 1;
+    bool is_uniform = ir_intrinsics[intrinsic].result == RESULT_UNIFORM;
+    const char *name = intrinsic == INTRINSIC_ATOMIC ? "the result of an atomic operation"
+                                                     : "a value that comes from other threads";
+    const Term *result = as_type(
+        run, opaque(run, range, is_uniform ? outside(run, expr->group) : SPREAD_ALL, name, expr->span),
+        expr->type);
+    if (intrinsic == INTRINSIC_ASSUME_UNIFORM) learn(run, term_equal(terms, result, operands[0]), true);
+    if (is_extreme)
+        learn(run,
+              expr->op == OP_MIN ? term_at_most(terms, result, operands[0])
+                                 : term_at_most(terms, operands[0], result),
+              true);
+    if (intrinsic == INTRINSIC_ANY) learn(run, term_implies(terms, operands[0], result), true);
+    if (intrinsic == INTRINSIC_ALL) learn(run, term_implies(terms, result, operands[0]), true);
+    return result;
+}
+
+static const Term *run_operands_and_result(Run *run, const IrExpr *expr) {
+    bool is_atomic = expr->intrinsic == INTRINSIC_ATOMIC,
+         is_scan = expr->intrinsic == INTRINSIC_SCAN || expr->intrinsic == INTRINSIC_EXCLUSIVE_SUM;
+    const Term *zero = term_constant(run->terms, 0), *operands[OP_MAX_ARITY] = {zero, zero, zero};
+    View cell = is_atomic ? scalar_of(run, ir_operand(expr, 0)) : (View){0};
+    for (uint32_t i = is_atomic; i < expr->operands.count; i++) {
+        const Term *value = ir_is_place(ir_operand(expr, i)) ? zero : value_of(run, ir_operand(expr, i));
+        if (i < COUNT_OF(operands)) operands[i] = value;
+    }
+    if (is_atomic)
+        record_access(run, cell, expr->span,
+                      (Access){.reads = expr->method != ATOMIC_STORE,
+                               .writes = expr->method != ATOMIC_LOAD,
+                               .is_atomic = true,
+                               .is_unsafe = expr->is_unsafe,
+                               .scope = expr->scope});
+    return is_scan      ? run_scan(run, expr, operands[0])
+           : expr->type ? collective_result(run, expr, operands)
+                        : zero;
+}
+
+const Term *run_intrinsic(Run *run, const IrExpr *expr) {
+    const Term *result = term_constant(run->terms, 0);
+    if (expr->intrinsic == INTRINSIC_ASM || ir_is_joint(expr)) {
+        run_with_outputs(run, expr);
+    } else {
+        bool is_take = expr->intrinsic == INTRINSIC_TAKE || expr->intrinsic == INTRINSIC_GROUP_TAKE;
+        result = is_take ? run_take(run, expr) : run_operands_and_result(run, expr);
+    }
+    if (ir_is_intrinsic(expr, INTRINSIC_SYNC) || ir_is_barrier(expr, GROUP_BLOCK))
+        pass_barrier(run, expr->group, expr->span);
+    return result;
+}
