@@ -41,6 +41,7 @@ static const Option table[] = {
     HEADING("Translating"),
     {"-o", "FILE", "write the CUDA C to FILE", INTO(WORD, output)},
     {"--header", "FILE", "write the launchers' C header to FILE", INTO(WORD, header)},
+    {"--python", "FILE", "write a Python module that calls the launchers", INTO(WORD, python)},
     {"--standalone", NULL, "put the runtime into the outputs, for plain nvcc", INTO(FLAG, standalone)},
     {"--check", NULL, "only report diagnostics, for any number of files", INTO(FLAG, check)},
     {"-I", "FOLDER", "look for imports in FOLDER too", INTO(LIST, folders)},

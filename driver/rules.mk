@@ -7,7 +7,8 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:%.c=$(BUILD)/objects/%.o)
 GENERATED_OBJECTS := $(GENERATED_SOURCES:%.c=$(GENERATED)/%.o)
 COMPILER_INCLUDES := -I. -I$(GENERATED)
 COMPILER_LIBRARY := $(BUILD)/libcompiler.a
-COMPILER_LIBS := -lz3 -ljansson -lm -pthread
+# COMPILER_CFLAGS, unlike CFLAGS, leave the runtime and the tests' kernels alone.
+COMPILER_LIBS := $(COMPILER_CFLAGS) -lz3 -ljansson -lm -pthread
 
 $(BUILD)/gpuc: $(BUILD)/objects/driver/main.o $(COMPILER_LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
@@ -19,7 +20,7 @@ $(COMPILER_LIBRARY): $(COMPILER_OBJECTS) $(GENERATED_OBJECTS)
 $(COMPILER_OBJECTS) $(BUILD)/objects/driver/main.o: $(BUILD)/objects/%.o: %.c | $(GENERATED)/parser/grammar.h
 	$(call need,$(firstword $(CC)),gcc)
 	@mkdir -p $(@D)
-	$(COMPILE) $(COMPILER_INCLUDES) -c $< -o $@
+	$(COMPILE) $(COMPILER_CFLAGS) $(COMPILER_INCLUDES) -c $< -o $@
 
 # The skeletons of flex and bison set variables that they never read.
 $(GENERATED_OBJECTS): %.o: %.c

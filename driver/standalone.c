@@ -2,9 +2,9 @@
 // the linker keeps one copy for all such files, and they share one last error and one record of faults.
 #include "driver/standalone.h"
 
+#include "base/checksum.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "driver/checksum.h"
 #include "driver/resource.h"
 
 #include <ctype.h>
@@ -60,6 +60,7 @@ static const char *included_by(Arena *arena, const char *line) {
 // A header's guard counts as no branch, so it has no text.
 static void follow_branches(Copier *copier, const char *line, bool is_guard) {
     if (starts_with(line, "#if")) VEC_PUSH(copier->arena, copier->branches, is_guard ? "" : line);
+    if (!copier->branches.count) return;
     if (starts_with(line, "#el"))
         VEC_LAST(copier->branches) = arena_format(copier->arena, "%s\n%s", VEC_LAST(copier->branches), line);
     if (starts_with(line, "#endif")) copier->branches.count--;
@@ -120,12 +121,12 @@ static void print_version_guard(Text *out) {
 }
 
 // It comes last and in a namespace, so that its private names meet none of the user's.
-static void print_library(Copier *copier) {
-    Text *out = copier->out, library = {.arena = copier->arena}, headers = {.arena = copier->arena};
-    copier->out = &library;
-    copier->system_headers = &headers;
+static void print_library(Copier copier) {
+    Text *out = copier.out, library = {.arena = copier.arena}, headers = {.arena = copier.arena};
+    copier.out = &library;
+    copier.system_headers = &headers;
     for (const Resource *resource = resources; resource->path; resource++)
-        if (is_library_source(resource->path)) copy_file(copier, resource->path);
+        if (is_library_source(resource->path)) copy_file(&copier, resource->path);
     text_format(out,
                 "\n#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)\n#line 1 \"<gpuc runtime>\"\n"
                 "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"\n"
@@ -145,6 +146,6 @@ const char *standalone_cuda(Arena *arena, const char *cuda) {
     Text out = {.arena = arena};
     Copier copier = {.arena = arena, .out = &out};
     copy_text(&copier, cuda, false);
-    print_library(&copier);
+    print_library(copier);
     return text_string(&out);
 }

@@ -4,8 +4,10 @@
 #include "driver/compile.h"
 #include "driver/depfile.h"
 #include "driver/files.h"
+#include "driver/resource.h"
 #include "driver/standalone.h"
 #include "emit/emit.h"
+#include "emit/python/python.h"
 
 #include <string.h>
 
@@ -39,6 +41,11 @@ static bool write_all(Arena *arena, const Options *options, const IrProgram *pro
     }
     if (options->output) {
         const char *cuda = print_cuda(arena, program);
+        if (options->python) {
+            PythonBinding binding = print_python(arena, program, resource_text("runtime/python/binding.py"));
+            cuda = arena_format(arena, "%s%s", cuda, binding.entries);
+            VEC_PUSH(arena, outputs, (OutputFile){options->python, binding.module});
+        }
         VEC_PUSH(arena, outputs,
                  (OutputFile){options->output, options->standalone ? standalone_cuda(arena, cuda) : cuda});
     }

@@ -41,31 +41,49 @@ static void show(Report *report, const Diagnostics *chosen) {
     }
 }
 
-bool report_add(Report *report, Diagnostics *diagnostics) {
-    const Options *options = report->options;
-    Arena *arena = diagnostics->arena;
-    Diagnostics chosen = {.arena = arena};
-    uint32_t counted = 0;
-    bool is_accepted = !diagnostics->error_count;
-    diagnostics_sort(diagnostics);
-    VEC_EACH (each, diagnostics->list) {
+// Applies -Werror, and leaves out what would only repeat something else. Counts the errors that it left out
+// too.
+static Diagnostics worth_showing(Report *report, const Diagnostics *all) {
+    Diagnostics kept = {.arena = all->arena, .error_count = all->error_count};
+    VEC_EACH (each, all->list) {
         Diagnostic *diagnostic = *each;
         // Beside errors, a warning is often only their echo.
-        if (diagnostic->severity == SEVERITY_WARNING && diagnostics->error_count) continue;
-        if (diagnostic->severity == SEVERITY_WARNING && options->promoted >> diagnostic->code & 1) {
+        if (diagnostic->severity == SEVERITY_WARNING && all->error_count) continue;
+        if (diagnostic->severity == SEVERITY_WARNING && report->options->promoted >> diagnostic->code & 1) {
             diagnostic->severity = SEVERITY_ERROR;
-            diagnostic->message = arena_format(arena, "%s [-Werror]", diagnostic->message);
-            is_accepted = false;
+            diagnostic->message = arena_format(all->arena, "%s [-Werror]", diagnostic->message);
+            kept.error_count++;
         }
-        if (options->inputs.count > 1 && !is_new(report, arena, diagnostic)) continue;
-        bool is_limited = options->error_limit && diagnostic->severity != SEVERITY_REMARK;
-        if (!is_limited || ++counted <= options->error_limit) VEC_PUSH(arena, chosen.list, diagnostic);
+        if (report->options->inputs.count == 1 || is_new(report, all->arena, diagnostic))
+            VEC_PUSH(all->arena, kept.list, diagnostic);
     }
-    show(report, &chosen);
-    if (counted > options->error_limit)
+    return kept;
+}
+
+// Errors have the first claim on the limit, and remarks are exempt.
+static Diagnostics within_limit(const Diagnostics *all, uint32_t limit) {
+    uint32_t room[] = {[SEVERITY_ERROR] = limit, [SEVERITY_WARNING] = limit, [SEVERITY_REMARK] = UINT32_MAX};
+    VEC_EACH (each, all->list)
+        if ((*each)->severity == SEVERITY_ERROR && room[SEVERITY_WARNING]) room[SEVERITY_WARNING]--;
+    Diagnostics kept = {.arena = all->arena};
+    VEC_EACH (each, all->list) {
+        if (!room[(*each)->severity]) continue;
+        room[(*each)->severity]--;
+        VEC_PUSH(all->arena, kept.list, *each);
+    }
+    return kept;
+}
+
+bool report_add(Report *report, Diagnostics *diagnostics) {
+    uint32_t limit = report->options->error_limit;
+    diagnostics_sort(diagnostics);
+    Diagnostics worthy = worth_showing(report, diagnostics),
+                shown = limit ? within_limit(&worthy, limit) : worthy;
+    show(report, &shown);
+    if (shown.list.count < worthy.list.count)
         fprintf(stderr, "\ngpuc: %u more not shown; --error-limit 0 shows all\n",
-                counted - options->error_limit);
-    return is_accepted;
+                worthy.list.count - shown.list.count);
+    return !worthy.error_count;
 }
 
 void report_close(Report *report, bool is_complete) {

@@ -1,5 +1,5 @@
 // SARIF 2.1.0, with all that GitHub's code scanning requires.
-#include "driver/checksum.h"
+#include "base/checksum.h"
 #include "driver/explain.h"
 #include "driver/report/formats.h"
 #include "driver/version.h"

@@ -15,6 +15,10 @@ test_usage() {
     gives 2 'no input file' gpuc
     gives 2 'no output file' gpuc good.gk
     gives 2 "did you mean '--check'?" gpuc --chekc good.gk
+    gives 2 "did you mean '--version'?" gpuc -version
+    gives 2 "did you mean '--diagnostics-format'?" gpuc --diagnostic-format=json --check good.gk
+    gives 2 "'--check' takes no value" gpuc --check=yes good.gk
+    gives 2 '--python goes with -o' gpuc good.gk --python out.py
     gives 2 "unknown option '-x'" gpuc -x good.gk
     gives 2 "'-o' needs a value" gpuc good.gk -o
     gives 2 'one file is translated at a time' gpuc good.gk bad.gk -o out.cu
@@ -32,6 +36,8 @@ test_statuses() {
     holds test ! -s printed
     gives 2 "cannot read 'absent.gk'" gpuc --check absent.gk bad.gk
     gives 2 "cannot read '.'" gpuc --check .
+    ln -s loop.gk loop.gk
+    gives 2 "cannot read 'loop.gk': Too many levels" gpuc --check loop.gk
     : >empty.gk
     gives 0 'this file is empty' gpuc empty.gk -o empty.cu
     gives 0 '' gpuc good.gk --dump-ir
@@ -69,6 +75,24 @@ test_destinations() {
     holds cmp plain.cu target.cu
 }
 
+test_standard_streams() {
+    gives 0 '' gpuc - -o - <good.gk
+    holds grep -q 'saxpy_launch' printed
+    gives 1 '<stdin>:2:11: error: ' gpuc --check - <bad.gk
+    gives 2 'standard output' gpuc good.gk -o - --header -
+    gives 2 'No space left' sh -c 'gpuc good.gk -o - --header unwritten.h >/dev/full'
+    holds test "$(wc -l <said)" -eq 1 -a ! -e unwritten.h -a ! -e ./-
+}
+
+# The run stops at the pipe, which nothing reads, with its other output ready.
+test_killed_run() {
+    mkdir killed
+    echo old >killed/out.h
+    mkfifo pipe
+    gives 124 '' timeout 0.5 gpuc good.gk -o pipe --header killed/out.h
+    holds test "$(find killed -type f -exec cat {} +)" = old
+}
+
 test_determinism() {
     for source in "$top"/examples/*.gk "$top/tests/run/functions.gk"; do
         holds gpuc -Wno-out-of-bounds "$source" -o first.cu --header first.h
@@ -99,6 +123,11 @@ test_encodings() {
     resaved awk '{ print $0 " // caf\303\251, caf\351" }'
     printf '\377\376k\0e\0' >wide.gk
     gives 1 'save it as UTF-8' gpuc --check wide.gk
+    for case in '\342\200\234 quot' '\302\240 space' '\377 ASCII' '\0 byte'; do
+        # shellcheck disable=SC2059 # the escapes are the point
+        printf "const A =${case% *}1;" >stray.gk
+        gives 1 "${case#* }" gpuc --check stray.gk
+    done
     gives 1 '      |              ^^^^^^^' gpuc --check bad.gk
 }
 
@@ -166,6 +195,8 @@ test_usage
 test_statuses
 test_outputs_survive_failure
 test_destinations
+test_standard_streams
+test_killed_run
 test_determinism
 test_encodings
 test_odd_paths

@@ -1,5 +1,5 @@
 # The gpuc command as a user meets it, its limits, and the layering of its source.
-CLI_CHECKS := check-cli-command check-cli-limits check-cli-layers
+CLI_CHECKS := $(addprefix check-cli-,command formats depfiles limits layers)
 
 .PHONY: check-cli $(CLI_CHECKS)
 CHECKS += check-cli

@@ -19,7 +19,7 @@ holds() {
     else
         failed=$((failed + 1))
         echo "FAILED: $*"
-        [ ! -s said ] || head -c 1000 said
+        [ ! -s said ] || tail -c 1000 said
     fi
 }
 

@@ -2,7 +2,7 @@
 # run.sh BUILD: checks the manual's examples and links, and that each diagnostic code is tested and explained.
 #
 # A ```gk block must draw exactly the diagnostics that it marks, as in tests/ui, or else those of a ```stderr
-# block that follows it, where its name is example.gk.
+# block that follows it, where its name is example.gk. The mark of a remark is left to tests/cli/formats.sh.
 set -u
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf "$scratch"' EXIT
@@ -18,7 +18,7 @@ extract_examples() {
         /^```/ && out { close(out); out = ""; next }
         /^```gk$/ { folder = stem "-" NR; system("mkdir \"" folder "\""); out = folder "/example.gk"; next }
         /^```stderr$/ { out = folder "/example.stderr"; next }
-        out { print > out }' "$1"
+        out { sub(/ \/\/~ run-time-check$/, ""); print > out }' "$1"
 }
 
 anchors() {

@@ -1,6 +1,6 @@
 // A checksum for values that outlive a run, and so must not change when the hash of base/map.c does.
-#ifndef DRIVER_CHECKSUM_H
-#define DRIVER_CHECKSUM_H
+#ifndef BASE_CHECKSUM_H
+#define BASE_CHECKSUM_H
 
 #include <stdint.h>
 
