@@ -5,6 +5,8 @@ FLEX ?= flex
 BISON ?= bison
 NVCC ?= nvcc
 
+SOURCE_FOLDERS := base lexer parser sema emit driver runtime integration examples tests bench
+
 # WERROR=1 makes warnings errors, as CI does.
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 COMPILE = $(CC) -std=c11 -D_XOPEN_SOURCE=700 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
@@ -25,5 +27,7 @@ clean:
 
 include driver/rules.mk
 include runtime/rules.mk
+include integration/install.mk
+include integration/package.mk
 include tests/rules.mk
 include bench/rules.mk
