@@ -69,6 +69,7 @@ static void print_struct(Module *module, const Type *type) {
     Arena *arena = module->arena;
     const char *name = *class_of(module, type) = claim(arena, &module->scope, type->name);
     Map scope = new_scope(arena);
+    take_names(arena, &scope, "bool float int ");
     Text fields = {.arena = arena};
     text_format(&module->out, "\n\n@_dataclasses.dataclass\nclass %s:\n", name);
     for (const Field *field = type->fields; field < type->fields + type->field_count; field++) {

@@ -249,7 +249,7 @@ class _Buffer:
 
     def __init__(self, name: str, element: _Type, rank: int, is_written: bool) -> None:
         self.name, self.element, self.rank, self.is_written = name, element, rank, is_written
-        self.plain_dtypes: set[object] = set()  # those seen so far that need no further axis
+        self.known: dict[object, tuple[int, ...]] = {}  # the answers of `further_axes` so far
         scalar = element.scalars[0]
         self.forms: dict[str, tuple[int, ...]] = {}  # dtype -> the extents of further axes
         if element.scalars.count(scalar) == len(element.scalars):
@@ -273,9 +273,9 @@ class _Buffer:
         return self.forms[name]
 
     def extents(self, array: Array) -> tuple[int, ...]:
-        further, shape = self.further_axes(array.dtype), tuple(array.shape)
-        if not further:
-            self.plain_dtypes.add(array.dtype)
+        if array.dtype not in self.known:
+            self.known[array.dtype] = self.further_axes(array.dtype)
+        further, shape = self.known[array.dtype], tuple(array.shape)
         if self.rank == 0 and shape == (1, *further):
             return ()
         if len(shape) != self.rank + len(further):
@@ -352,7 +352,7 @@ class _Kernel:
                 elif device != place or (device < 0 and not _IS_EMULATED):
                     raise self.misplaced(array, device, place)
                 shape = array.shape
-                if array.dtype not in buffer.plain_dtypes or len(shape) != buffer.rank:
+                if buffer.known.get(array.dtype) != () or len(shape) != buffer.rank:
                     shape = buffer.extents(array)
                 if not is_contiguous:
                     raise ValueError(f"is not contiguous; {framework.to_contiguous} makes a copy that is")
