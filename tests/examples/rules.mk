@@ -1,18 +1,19 @@
 # The examples: against their references, and through nvcc with warnings as errors.
-FIRST_EXAMPLES := $(sort $(wildcard examples/*.gk))
-EXAMPLE_PROBLEMS := $(FIRST_EXAMPLES) tests/examples/problems.c
-$(call gk_program,examples,emulator gpu sanitize,$(EXAMPLE_PROBLEMS) tests/examples/main.c)
+EXAMPLES := $(sort $(filter-out examples/lib/%,$(wildcard examples/*.gk examples/*/*.gk)))
 
-# Each of the others, examples/GROUP/NAME.gk, has a program of its own in tests/examples/GROUP/NAME.c.
-GALLERY := $(sort $(basename $(wildcard $(addprefix examples/,primitives/*.gk science/*.gk transformer/*.gk))))
-$(foreach name,$(GALLERY),$(call gk_program,gallery/$(notdir $(name)),emulator gpu sanitize,$(name).gk tests/$(name).c))
+$(GENERATED)/examples/%: GPUCFLAGS += -MD -MP -Werror
+-include $(EXAMPLES:%.gk=$(GENERATED)/%.gk.d)
+
+# examples/PATH.gk is tested by tests/examples/PATH.c, and by the sources that its folder lists here.
+examples/transformer/.sources := tests/examples/transformer/reals.c
+examples/gpt/.sources := examples/gpt/model.c tests/examples/gpt/reference.c
+$(foreach file,$(EXAMPLES),$(call gk_program,gallery/$(basename $(notdir $(file))),emulator gpu sanitize,\
+	$(file) tests/$(file:.gk=.c) $($(dir $(file)).sources)))
 
 $(call gk_program,gallery/huge,emulator gpu sanitize,examples/histogram.gk tests/examples/huge.gk tests/examples/huge.c)
 
-EXAMPLES := $(FIRST_EXAMPLES) $(GALLERY:%=%.gk)
-
-CHECKS += check-examples-nvcc check-examples-unsafe
-.PHONY: check-examples-nvcc check-examples-unsafe
+CHECKS += check-examples-nvcc check-examples-unsafe check-examples-train
+.PHONY: check-examples-nvcc check-examples-unsafe check-examples-train
 
 # The race detector watches the one example that has `unsafe`.
 $(BUILD)/detector/spin_lock: $(GENERATED)/examples/primitives/spin_lock.gk.cu tests/examples/primitives/spin_lock.c \
@@ -24,6 +25,13 @@ $(BUILD)/detector/spin_lock: $(GENERATED)/examples/primitives/spin_lock.gk.cu te
 
 check-examples-unsafe: $(BUILD)/detector/spin_lock
 	@printf 'spin_lock, under the race detector: '; $<
+
+# The GPT example's own program. A whole run on the emulator would be slow; gallery/gpt tests the learning.
+$(BUILD)/train: $(GENERATED)/examples/gpt/gpt.gk.cu $(wildcard examples/gpt/*.[ch]) $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY)
+	$(EMULATOR_COMPILE) $(LDFLAGS) -I$(<D) $(filter %.c,$^) -x c $< $$($(BUILD)/gpuc --cpu --libs) -o $@
+
+check-examples-train: $(BUILD)/train
+	@$< 1 > $<.log && grep -a '^step   1: loss [45]' $<.log && grep -aq '^write the' $<.log
 
 ifneq ($(HAVE_NVCC),)
 check-examples-nvcc: $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.o)

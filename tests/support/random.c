@@ -34,3 +34,9 @@ float *random_floats(size_t count, double low, double high) {
     for (size_t i = 0; i < count; i++) values[i] = (float)random_between(low, high);
     return values;
 }
+
+float *random_whole_floats(size_t count) {
+    float *values = HOST_ARRAY(count, float);
+    for (size_t i = 0; i < count; i++) values[i] = (float)(random_below(16) * 2 - 15);
+    return values;
+}

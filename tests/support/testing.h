@@ -39,9 +39,11 @@ int64_t test_size(int64_t moderate, int64_t large);
 uint64_t random_bits(void);
 int64_t random_below(int64_t limit);
 double random_between(double low, double high);
-// These two return buffers, as below.
+// These return buffers, as below.
 void *random_bytes(size_t bytes);
 float *random_floats(size_t count, double low, double high);
+// Small odd numbers, whose sums and products are exact in any order.
+float *random_whole_floats(size_t count);
 
 // Buffers. They last until release_buffers or test_finish. A failure to get one ends the program.
 

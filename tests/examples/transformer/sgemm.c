@@ -2,15 +2,10 @@
 #include "sgemm.gk.h"
 #include "testing.h"
 
-static float *whole_numbers(int64_t count) {
-    float *values = HOST_ARRAY(count, float);
-    for (int64_t i = 0; i < count; i++) values[i] = (float)(random_below(16) * 2 - 15);
-    return values;
-}
-
 static void check(int64_t rows, int64_t depth, int64_t cols, float beta) {
     const float alpha = 0.5f;
-    float *a = whole_numbers(rows * depth), *b = whole_numbers(depth * cols), *c = whole_numbers(rows * cols);
+    float *a = random_whole_floats(rows * depth), *b = random_whole_floats(depth * cols),
+          *c = random_whole_floats(rows * cols);
     float *out = beta == 0 ? DEVICE_ARRAY(rows * cols, float) : TO_DEVICE(c, rows * cols);
     require_ok(sgemm_launch(NULL, alpha, TO_DEVICE(a, rows * depth), TO_DEVICE(b, depth * cols), beta, out,
                             rows, depth, cols));
