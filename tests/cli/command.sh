@@ -44,8 +44,9 @@ test_statuses() {
     holds grep -q '^kernel saxpy' printed
 }
 
+# Under `make coverage`, the limit must not cut the real counts short.
 with_tiny_files() (
-    ulimit -f 1 && "$@"
+    ulimit -f 1 && GCOV_PREFIX=$scratch/counts "$@"
 )
 
 test_outputs_survive_failure() {

@@ -105,6 +105,24 @@ test_odd_text() {
     holds grep -q '^::error file=deep/a b%2Cc%3A%25.*%0A.gk,line=1,endLine=1,col=1,endColumn=25,title=gpuc \[import\]::.*100%25.*%0Ahelp: ' printed
 }
 
+test_github() {
+    gives 0 '' gpuc --check --diagnostics-format=github good.gk
+    holds test ! -s printed
+    echo 'kernel k(x: [4]u8, at: int) { let _a = x[x[0]] + x[at]; }' >checked.gk
+    gives 0 '' gpuc --check --diagnostics-format=github --remarks checked.gk
+    holds grep -q '^::notice file=checked.gk,line=1,' printed
+    holds grep -q '^::warning file=checked.gk,line=1,' printed
+}
+
+# A long line is shown only around the mistake, and is cut between characters.
+test_long_line() {
+    padding="/*$(printf '\303\251%.0s' $(seq 300))*/"
+    echo "$padding const A = missing; $padding" >long.gk
+    gives 1 'long.gk:1:316: error: ' gpuc --check long.gk
+    holds grep -q '| \.\.\..* missing; .*\.\.\.$' said
+    holds iconv -f UTF-8 -t UTF-8 -o /dev/null said
+}
+
 test_explanations() {
     sed -nE 's/^ *X\([A-Z_]+, "([a-z-]+)"\).*/\1/p' "$top/base/diagnostic.h" >codes
     while read -r code; do
@@ -127,5 +145,7 @@ test_json
 test_formats_agree
 test_sarif
 test_odd_text
+test_github
+test_long_line
 test_explanations
 finish
