@@ -163,7 +163,8 @@ struct IrStmt {
     int unroll;      // 0 if the user asked for nothing
     bool is_checked; // IR_FOR: the counter may overflow in its last step
     bool is_unsafe;
-    bool can_repeat; // IR_DECLARE: it lies in a loop
+    bool has_small_count; // IR_SPLIT: each length is below 2^62, and so is their product
+    bool can_repeat;      // IR_DECLARE: it lies in a loop
 };
 
 struct IrFunction {

@@ -13,7 +13,9 @@ static const Term *fails(Prover *prover, const Obligation *obligation) {
     Terms *terms = prover->terms;
     const Term *formula =
         term_and(terms, prover->trace->launch, point_reached(terms, &obligation->at, false));
-    if (obligation->check->kind == IR_PURE) formula = term_and(terms, formula, prover->trace->sizes);
+    if (!obligation->check || obligation->check->kind != IR_CHECK)
+        formula = term_and(terms, term_and(terms, formula, prover->trace->sizes),
+                           overflow_facts(prover, &obligation->at, obligation->holds));
     return with_facts(prover, obligation, term_and(terms, formula, term_not(terms, obligation->holds)));
 }
 
@@ -114,6 +116,34 @@ static const char *explain_doubt(Prover *prover, const Obligation *obligation) {
     return "no guard, `requires` or `assert` rules out a failure";
 }
 
+static void set_loop_fits(const Obligation *obligation, bool fits) {
+    IrStmt *loop = (IrStmt *)obligation->at.stmt;
+    if (loop->kind == IR_FOR) loop->is_checked = !fits;
+    if (loop->kind == IR_SPLIT) loop->has_small_count = fits;
+}
+
+static void drop_loop_checks(Prover *prover) {
+    VEC_EACH (obligation, prover->trace->loop_obligations) set_loop_fits(obligation, true);
+    VEC_EACH (obligation, prover->trace->loop_obligations)
+        if (!refutes(prover, fails(prover, obligation))) set_loop_fits(obligation, false);
+}
+
+static void drop_overflow_check(void *context, IrExpr *expr) {
+    (void)context;
+    if (expr->kind == IR_PURE && (expr->op == OP_ADD || expr->op == OP_SUB)) expr->is_checked = false;
+}
+
+// The additions lie in the prelude's function for the collective.
+static void drop_sum_checks(Prover *prover) {
+    VEC_EACH (obligation, prover->trace->sum_obligations)
+        if (!obligation->check->doubt && !refutes(prover, fails(prover, obligation)))
+            obligation->check->doubt = explain_doubt(prover, obligation);
+    VEC_EACH (obligation, prover->trace->sum_obligations)
+        if (!obligation->check->doubt && obligation->check->function)
+            ir_walk(&obligation->check->function->body,
+                    &(IrVisitor){.expr = drop_overflow_check, .enters_prelude = true});
+}
+
 // An unrolled loop makes several obligations of one check, and all must hold.
 void drop_needless_checks(Prover *prover) {
     if (!prover->options.drops_checks) return;
@@ -122,4 +152,6 @@ void drop_needless_checks(Prover *prover) {
             obligation->check->doubt = explain_doubt(prover, obligation);
     VEC_EACH (obligation, prover->trace->obligations)
         obligation->check->is_checked = obligation->check->doubt;
+    drop_loop_checks(prover);
+    drop_sum_checks(prover);
 }

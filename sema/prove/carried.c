@@ -1,37 +1,25 @@
-// The variables that a loop changes, and formulas for those that count or cycle.
+// What can be told from a loop's text: the variables that it changes, and whether indices depend on them.
 #include "sema/prove/run.h"
-
-enum { LONGEST_CYCLE = 8 };
 
 typedef struct {
     Arena *arena;
     const IrStmt *loop;
     LoopScan *scan;
-    Map places; // root -> its index in `carried`, plus one
+    Map seen; // the roots in `changed`
 } Scanner;
 
-static Carried *note_change(Scanner *scanner, const IrVar *root, bool *is_first) {
-    void **place = map_slot(scanner->arena, &scanner->places, &root, sizeof root);
-    *is_first = !*place;
-    if (*is_first) {
-        VEC_PUSH(scanner->arena, scanner->scan->carried, (Carried){.root = root});
-        *place = arena_copy(scanner->arena, &scanner->scan->carried.count, sizeof(uint32_t));
-    }
-    return &scanner->scan->carried.items[*(uint32_t *)*place - 1];
-}
-
-static void note_write(Scanner *scanner, const IrExpr *place, const IrExpr *update) {
-    bool is_first;
-    if (!ir_is_scalar_variable(place->var->root)) return;
-    Carried *carried = note_change(scanner, place->var->root, &is_first);
-    carried->update = is_first ? update : NULL;
+static void note_write(Scanner *scanner, const IrExpr *place) {
+    IrVar *root = place->var->root;
+    if (root->space != SPACE_LOCAL) return;
+    void **seen = map_slot(scanner->arena, &scanner->seen, &root->id, sizeof root->id);
+    if (!*seen) VEC_PUSH(scanner->arena, scanner->scan->changed, root);
+    *seen = root;
 }
 
 static void scan_stmt(void *context, IrStmt *stmt) {
     Scanner *scanner = context;
-    if (stmt->var) VEC_PUSH(scanner->arena, scanner->scan->defined, stmt->var);
-    VEC_EACH (counter, stmt->counters) VEC_PUSH(scanner->arena, scanner->scan->defined, *counter);
-    if (stmt_is_assignment(stmt)) note_write(scanner, stmt_operand(stmt, 0), NULL);
+    if (stmt->kind == IR_DECLARE) VEC_PUSH(scanner->arena, scanner->scan->declared, stmt->var);
+    if (stmt_is_assignment(stmt)) note_write(scanner, stmt_operand(stmt, 0));
 }
 
 static bool uses_counter(const IrExpr *expr, const IrStmt *loop, int depth) {
@@ -47,93 +35,76 @@ static void scan_expr(void *context, IrExpr *expr) {
     Scanner *scanner = context;
     if (expr->kind == IR_PURE && ir_ops[expr->op].flags & OP_SHIFT)
         scanner->scan->shifts_by_counter |= uses_counter(ir_operand(expr, 1), scanner->loop, 0);
-    if (expr->kind == IR_CALL)
-        VEC_EACH (param, expr->function->params) VEC_PUSH(scanner->arena, scanner->scan->defined, *param);
     if (expr->kind != IR_INTRINSIC) return;
     VEC_EACH (operand, expr->operands)
-        if (ir_is_place(*operand)) note_write(scanner, *operand, NULL);
+        if (ir_is_place(*operand)) note_write(scanner, *operand);
 }
 
-// Whether a jump of this kind in the statement would leave it.
-static bool jumps_out(const IrStmt *stmt, IrStmtKind kind) {
-    if (stmt->kind == kind) return true;
-    if (stmt_is_loop(stmt) && kind != IR_RETURN) return false;
-    VEC_EACH (inner, stmt->body)
-        if (jumps_out(*inner, kind)) return true;
-    VEC_EACH (inner, stmt->otherwise)
-        if (jumps_out(*inner, kind)) return true;
-    return false;
-}
-
-const LoopScan *scan_loop(Run *run, const IrStmt *loop) {
-    Arena *arena = run->terms->arena;
-    void **slot = map_slot(arena, &run->model->loop_scans, &loop, sizeof loop);
+const LoopScan *scan_loop(Model *model, const IrStmt *loop) {
+    Arena *arena = model->terms->arena;
+    void **slot = map_slot(arena, &model->loop_scans, &loop, sizeof loop);
     if (*slot) return *slot;
     Scanner scanner = {.arena = arena, .loop = loop, .scan = *slot = NEW_ARRAY(arena, LoopScan, 1)};
-    VEC_EACH (counter, loop->counters) VEC_PUSH(arena, scanner.scan->defined, *counter);
-    bool may_be_skipped = false;
-    VEC_EACH (each, loop->body) {
-        IrStmt *stmt = *each;
-        if (stmt->kind == IR_STORE && !may_be_skipped && !ir_has_effects(stmt_operand(stmt, 1))) {
-            note_write(&scanner, stmt_operand(stmt, 0), stmt_operand(stmt, 1));
-            VEC_EACH (operand, stmt->operands)
-                ir_walk_expr(*operand, &(IrVisitor){.expr = scan_expr, .context = &scanner});
-        } else {
-            ir_walk_stmt(stmt, &(IrVisitor){.stmt = scan_stmt, .expr = scan_expr, .context = &scanner});
-        }
-        may_be_skipped |= jumps_out(stmt, IR_CONTINUE);
-        scanner.scan->breaks |= jumps_out(stmt, IR_BREAK);
-        scanner.scan->returns |= jumps_out(stmt, IR_RETURN);
-    }
+    ir_walk(&loop->body, &(IrVisitor){.stmt = scan_stmt, .expr = scan_expr, .context = &scanner});
     return scanner.scan;
 }
 
-// Whether all that it reads, but for `own`, is the same in every iteration. The loop's own names have no
-// values at this point.
-static bool is_invariant(const Run *run, const LoopScan *scan, const IrExpr *expr, const IrVar *own) {
-    if (expr->kind == IR_NAME) return run->values[expr->var->id];
-    if (expr->kind == IR_LOAD) {
-        const IrVar *root = ir_operand(expr, 0)->var->root;
-        VEC_EACH (carried, scan->carried)
-            if (carried->root == root) return root == own;
-        return ir_is_scalar_variable(root) && trie_get(run->state.locals, root->id);
+// Follows values back from the indices of memory that can be written, and from the counts that are claimed.
+typedef struct {
+    Model *model;
+    IrExprs *sources; // by variable: all that is assigned to it
+    IrExprs pending;
+} Steering;
+
+static void add_pending(Steering *steering, IrExpr *expr) {
+    VEC_PUSH(steering->model->terms->arena, steering->pending, expr);
+}
+
+static void note_sources(void *context, IrStmt *stmt) {
+    Steering *steering = context;
+    const IrVar *target = stmt_is_assignment(stmt) ? stmt_operand(stmt, 0)->var->root : stmt->var;
+    Arena *arena = steering->model->terms->arena;
+    VEC_EACH (operand, stmt->operands) {
+        if (target) VEC_PUSH(arena, steering->sources[target->id], *operand);
+        VEC_EACH (counter, stmt->counters) VEC_PUSH(arena, steering->sources[(*counter)->id], *operand);
     }
-    VEC_EACH (operand, expr->operands)
-        if (!is_invariant(run, scan, *operand, own)) return false;
-    return true;
 }
 
-static const Term *next_value(Run *run, Carried carried, const Term *value) {
-    Run aside = *run;
-    aside.is_quiet = true;
-    set_local(&aside, carried.root, value);
-    return value_of(&aside, carried.update);
+static void note_seeds(void *context, IrExpr *expr) {
+    Steering *steering = context;
+    bool is_take = ir_is_intrinsic(expr, INTRINSIC_TAKE) || ir_is_intrinsic(expr, INTRINSIC_GROUP_TAKE);
+    bool is_scan = expr->type == TYPE(INT) &&
+                   (ir_is_intrinsic(expr, INTRINSIC_SCAN) || ir_is_intrinsic(expr, INTRINSIC_EXCLUSIVE_SUM));
+    bool is_index = (expr->kind == IR_ELEMENT || expr->kind == IR_SLICE) &&
+                    expr->var->root->space != SPACE_LOCAL && expr->var->root->is_writable;
+    steering->model->has_claims |= is_take || is_scan;
+    if (is_take || is_scan || is_index) add_pending(steering, ir_operand(expr, !is_scan));
 }
 
-static const Term *value_in_cycle(Run *run, Carried carried, const Term *first, const Term *iterations) {
-    Terms *terms = run->terms;
-    const Term *cycle[LONGEST_CYCLE + 1] = {first};
-    int length = 1;
-    while ((cycle[length] = next_value(run, carried, cycle[length - 1])) != first)
-        if (++length > (term_is_constant(first) ? LONGEST_CYCLE : 2)) return NULL;
-    const Term *phase = term_modulo(terms, iterations, term_constant(terms, length)), *value = first;
-    for (int i = 1; i < length; i++)
-        value = term_choose(terms, term_equal(terms, phase, term_constant(terms, i)), cycle[i], value);
-    return value;
+static void follow_result(void *context, IrStmt *stmt) {
+    if (stmt->kind == IR_RETURN && stmt->operands.count) add_pending(context, stmt_operand(stmt, 0));
 }
 
-const Term *value_after(Run *run, const LoopScan *scan, Carried carried, const Term *iterations) {
-    Terms *terms = run->terms;
-    const Type *type = carried.root->type;
-    const Term *first = trie_get(run->state.locals, carried.root->id);
-    if (!first || !carried.update || type_is(type, FAMILY_FLOAT) ||
-        !is_invariant(run, scan, carried.update, carried.root))
-        return NULL;
-    if (type != TYPE(BOOL)) {
-        const Term *any = term_variable(terms, ROLE_OPAQUE, interval_of_type(type), NULL);
-        const Term *step = term_subtract(terms, next_value(run, carried, any), any);
-        if (!term_mentions(terms, step, any))
-            return term_add(terms, first, term_multiply(terms, iterations, step));
-    }
-    return value_in_cycle(run, carried, first, iterations);
+static void follow_back(void *context, IrExpr *expr) {
+    Steering *steering = context;
+    if (expr->kind == IR_CALL)
+        ir_walk(&expr->function->body,
+                &(IrVisitor){.stmt = follow_result, .context = steering, .skips_calls = true});
+    if (expr->kind != IR_NAME && expr->kind != IR_PLACE) return;
+    const IrVar *var = expr->kind == IR_NAME ? expr->var : expr->var->root;
+    if (steering->model->steers[var->id] || (expr->kind == IR_PLACE && var->space != SPACE_LOCAL)) return;
+    steering->model->steers[var->id] = true;
+    if (var->value) add_pending(steering, var->value);
+    VEC_EACH (source, steering->sources[var->id]) add_pending(steering, *source);
+}
+
+void find_steering_variables(Model *model) {
+    const IrKernel *kernel = model->check->kernel;
+    Steering steering = {model, NEW_ARRAY(model->terms->arena, IrExprs, kernel->var_count), {0}};
+    model->steers = NEW_ARRAY(model->terms->arena, bool, kernel->var_count);
+    ir_walk(&kernel->function.body,
+            &(IrVisitor){.stmt = note_sources, .expr = note_seeds, .context = &steering});
+    while (steering.pending.count)
+        ir_walk_expr(steering.pending.items[--steering.pending.count],
+                     &(IrVisitor){.expr = follow_back, .context = &steering, .skips_calls = true});
 }

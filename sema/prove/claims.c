@@ -6,7 +6,7 @@ enum { MOST_CLAIMS = 8, MOST_CLAIMS_SEARCHED = 200 };
 // A claim as one of two threads makes it.
 typedef struct {
     const Claim *claim;
-    const Term *is_made, *start, *end, *rank;
+    const Term *is_made, *start, *end, *rank; // in the group of a prefix sum
     TermList source, counters;
 } Instance;
 
@@ -43,7 +43,7 @@ static Instance instance_of(Prover *prover, const Claim *claim, const Substituti
     TermList own =
         term_substitute_all(terms, renaming,
                             TERM_LIST(is_made, claim->start, term_add(terms, claim->start, claim->count),
-                                      model_rank(prover->model)));
+                                      model_group_rank(prover->model, claim->group)));
     return (Instance){claim,
                       own.items[0],
                       own.items[1],
@@ -69,30 +69,52 @@ static const Term *comes_before(Prover *prover, const Instance *a, const Instanc
     return before;
 }
 
-static TermList arguments_of(const Term *application) {
-    return (TermList){.items = application->operands, .count = application->count};
+// So many threads' shares lie between `end` and `start`.
+static const Term *leaves_room(Terms *terms, const Claim *claim, const Term *end, const Term *start,
+                               const Term *threads) {
+    enum { SMALL_SHARE = 1 << 16 };
+    const Term *room = term_subtract(terms, start, end);
+    Interval share = claim->count->range;
+    const Term *holds = term_at_most(terms, term_scale(terms, threads, wide_max(0, share.low)), room);
+    return share.high > SMALL_SHARE
+               ? holds
+               : term_and(terms, holds, term_at_most(terms, room, term_scale(terms, threads, share.high)));
+}
+
+static const Term *precedes(Terms *terms, const Instance *a, const Instance *b) {
+    const Term *between = term_offset(terms, term_subtract(terms, b->rank, a->rank), -1);
+    return term_implies(terms, term_less(terms, a->rank, b->rank),
+                        leaves_room(terms, a->claim, a->end, b->start, between));
+}
+
+static const Term *is_inside_total(Prover *prover, const Instance *share, const Term *total) {
+    Terms *terms = prover->terms;
+    const Term *after = term_subtract(
+        terms, term_constant(terms, model_group_size(prover->model, share->claim->group) - 1), share->rank);
+    const Term *holds =
+        term_and(terms, leaves_room(terms, share->claim, term_constant(terms, 0), share->start, share->rank),
+                 leaves_room(terms, share->claim, share->end, total, after));
+    return term_implies(terms, share->is_made, holds);
 }
 
 static const Term *relate(Prover *prover, const Instance *a, const Instance *b) {
     Terms *terms = prover->terms;
     const Claim *x = a->claim, *y = b->claim;
-    if (x->array != y->array || (!x->array && x != y) || (x->kind == CLAIM_TOTAL && y->kind == CLAIM_TOTAL))
+    if (x->array != y->array || ((!x->array || x->is_carried || y->is_carried) && x != y) ||
+        (x->kind == CLAIM_TOTAL && y->kind == CLAIM_TOTAL))
         return term_constant(terms, true);
     const Term *a_is_below = term_at_most(terms, a->end, b->start),
                *b_is_below = term_at_most(terms, b->end, a->start), *holds;
     if (x->kind == CLAIM_TAKE && y->kind == CLAIM_TAKE) {
         holds = term_or(terms, a_is_below, b_is_below);
         if (x == y)
-            holds =
-                term_or(terms, term_all_equal(terms, arguments_of(a->start), arguments_of(b->start)), holds);
+            holds = term_or(terms, term_all_equal(terms, term_operands(a->start), term_operands(b->start)),
+                            holds);
+    } else if (x->kind == CLAIM_PREFIX) {
+        holds = term_and(terms, precedes(terms, a, b), precedes(terms, b, a));
     } else {
-        bool is_prefix = x->kind == CLAIM_PREFIX;
-        holds = term_implies(
-            terms, is_prefix ? term_less(terms, a->rank, b->rank) : comes_before(prover, a, b), a_is_below);
-        holds = term_and(
-            terms, holds,
-            term_implies(terms, is_prefix ? term_less(terms, b->rank, a->rank) : comes_before(prover, b, a),
-                         b_is_below));
+        holds = term_and(terms, term_implies(terms, comes_before(prover, a, b), a_is_below),
+                         term_implies(terms, comes_before(prover, b, a), b_is_below));
     }
     const Term *are_rivals = term_all_equal(terms, a->source, b->source);
     return term_implies(terms, term_and(terms, term_and(terms, a->is_made, b->is_made), are_rivals), holds);
@@ -107,13 +129,9 @@ const Term *claim_facts(Prover *prover, Claims first, Claims second, const Subst
         const Substitution *own = i < first.count ? &(Substitution){.from.count = 0} : renaming;
         if (!is_orderly(prover, claim)) continue;
         Instance instance = instance_of(prover, claim, own);
-        if (claim->total) {
-            const Term *is_inside =
-                term_at_most(terms, instance.end, term_substitute(terms, own, claim->total));
-            is_inside =
-                term_and(terms, is_inside, term_at_most(terms, term_constant(terms, 0), instance.start));
-            facts = term_and(terms, facts, term_implies(terms, instance.is_made, is_inside));
-        }
+        if (claim->total)
+            facts = term_and(terms, facts,
+                             is_inside_total(prover, &instance, term_substitute(terms, own, claim->total)));
         VEC_EACH (other, instances) facts = term_and(terms, facts, relate(prover, other, &instance));
         VEC_PUSH(terms->arena, instances, instance);
     }

@@ -99,7 +99,12 @@ static const Term *choose_writer(const Writer *writer) {
         // A split loop picks its member after the index is chosen, so the choice cannot depend on the member.
         VEC_EACH (field, writer->imposed)
             if (term_mentions(terms, choice.to.items[i], *field)) return term_constant(terms, false);
-        covers = term_and(terms, term_within(terms, choice.to.items[i], choice.from.items[i]->range), covers);
+        // Where a counter's range is as wide as can be, it is the loop's own condition that bounds it.
+        Interval range = choice.from.items[i]->range;
+        const Term *exists = range.high > INT64_MAX
+                                 ? term_at_most(terms, term_constant(terms, range.low), choice.to.items[i])
+                                 : term_within(terms, choice.to.items[i], range);
+        covers = term_and(terms, exists, covers);
     }
     return covers;
 }
@@ -213,7 +218,7 @@ const Term *gap_facts(Prover *prover, const Access *read, const Term *goal) {
         const Term *is_unfilled = counter ? term_constant(terms, false)
                                           : is_in_unfilled(prover, read, whole, whole->at.loop->depth);
         VEC_EACH (take, prover->trace->claims) {
-            if (!counter || take->array != counter || take->kind != CLAIM_TAKE) continue;
+            if (!counter || take->array != counter || take->kind != CLAIM_TAKE || take->is_carried) continue;
             bool may_come_first = take->at.position < whole->at.position ||
                                   common_loop(take->at.loop, whole->at.loop) != counter->at.loop;
             if (may_come_first)

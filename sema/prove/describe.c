@@ -86,9 +86,7 @@ void note_witness(Prover *prover, Diagnostic *diagnostic, const Witness *witness
         const Unknown *unknown = from->unknown;
         is_grid_chosen |= unknown->role == ROLE_LAUNCH && unknown->name && !unknown->type;
         if (unknown->role != ROLE_INPUT) continue;
-        add_binding(&data,
-                    describe_indexed(prover, unknown->name, unknown->element,
-                                     (TermList){.items = from->operands, .count = from->count}),
+        add_binding(&data, describe_indexed(prover, unknown->name, unknown->element, term_operands(from)),
                     witness->values.to.items[i], unknown->type);
     }
     if (launch.length) diagnostic_note(diagnostic, (Span){0}, "when %s", launch.bytes);

@@ -4,45 +4,49 @@
 
 enum { MOST_POINTS = 1 << 16, MOST_CELLS = 1 << 18 };
 
-bool for_each_point(Prover *prover, TermList subjects, PointVisitor *visit, void *context) {
+bool for_each_point(Prover *prover, TermList first, TermList subjects, PointVisitor *visit, void *context) {
     Terms *terms = prover->terms;
-    TermList variables = model_position(prover->model, SPREAD_RANK), parts = term_parts(terms, subjects);
-    Wide points = 1, threads = kernel_block_size(prover->model->check->kernel);
+    TermList variables = term_substitute_all(terms, &(Substitution){.from.count = 0}, first),
+             parts = term_parts(terms, subjects);
+    Wide points = 1, visitors = 1;
     VEC_EACH (part, parts)
-        if (term_is_variable(*part) && (*part)->roles == ROLE_ITERATION)
+        if (term_is_variable(*part) && (*part)->roles & (ROLE_THREAD | ROLE_ITERATION) &&
+            !list_has(variables, *part))
             VEC_PUSH(terms->arena, variables, *part);
-    VEC_EACH (variable, variables) points *= points <= MOST_POINTS ? (*variable)->range.high + 1 : 1;
+    for (uint32_t i = 0; i < variables.count && points <= MOST_POINTS; i++) {
+        points *= variables.items[i]->range.high + 1;
+        if (i < first.count) visitors = points;
+    }
     if (points > MOST_POINTS) return false;
     Wide *values = NEW_ARRAY(terms->arena, Wide, variables.count);
     for (int point = 0; point < points; point++) {
         terms_assign(terms, variables, values);
-        visit(context, point % (int)threads);
+        visit(context, point % (int)visitors);
         for (uint32_t i = 0; i < variables.count && ++values[i] > variables.items[i]->range.high; i++)
             values[i] = 0;
     }
     return true;
 }
 
-// Splits an index into what is the same in both threads, and the rest, which is returned.
-static const Term *varying_part(Prover *prover, const Term *index, const Substitution *renaming,
-                                const Term **common) {
-    Terms *terms = prover->terms;
-    Polynomial polynomial = polynomial_of(&index);
-    *common = term_constant(terms, 0);
-    for (uint32_t i = 0; i < polynomial.count; i++)
-        if (term_substitute(terms, renaming, polynomial.monomials[i]) == polynomial.monomials[i])
-            *common = term_add_multiple(terms, *common, polynomial.coefficients[i], polynomial.monomials[i]);
-    return term_subtract(terms, index, *common);
+// The counters of a split loop, of constant ranges, that gives both accesses' threads their indices. Two
+// threads differ in these just as they do in their ids.
+static TermList owned_counters(Prover *prover, const Meeting *meeting) {
+    for (const Loop *a = meeting->a->at.loop; a->depth; a = a->entry.loop)
+        for (const Loop *b = meeting->b->at.loop; b->depth; b = b->entry.loop)
+            if (a->member.kind == GROUP_THREAD && a->group.kind == GROUP_BLOCK && a->has_constant_ranges &&
+                a->is_owned == b->is_owned)
+                return a->counters;
+    return model_position(prover->model, SPREAD_RANK);
 }
 
-enum { NO_THREAD, SEVERAL_THREADS = UINT16_MAX };
+enum { NO_THREAD, SEVERAL_THREADS = INT32_MAX };
 
 typedef struct {
     const Terms *terms;
     TermList indices;
     const Interval *ranges;
     const Term *guard;
-    uint16_t *visitors; // by cell: the first side's thread, plus one
+    int *visitors; // by cell: the first side's thread, plus one
     bool is_second, may_meet;
 } Sweep;
 
@@ -57,10 +61,10 @@ static void visit_cell(void *context, int rank) {
         if (sweep->may_meet) return;
         cell = cell * (range.high - range.low + 1) + value - range.low;
     }
-    uint16_t *visitor = &sweep->visitors[cell];
+    int *visitor = &sweep->visitors[cell];
     bool has_other = *visitor != NO_THREAD && *visitor != rank + 1;
     if (sweep->is_second) sweep->may_meet = has_other;
-    if (!sweep->is_second) *visitor = has_other ? SEVERAL_THREADS : (uint16_t)(rank + 1);
+    if (!sweep->is_second) *visitor = has_other ? SEVERAL_THREADS : rank + 1;
 }
 
 // An axis that cannot be tried is left out, which can only bring threads together.
@@ -80,7 +84,7 @@ bool never_meet(Prover *prover, const Meeting *meeting) {
         const Term *common[2], *varying[2];
         for (int side = 0; side < 2; side++)
             varying[side] =
-                varying_part(prover, accesses[side]->indices.items[axis], &renaming, &common[side]);
+                varying_part(terms, accesses[side]->indices.items[axis], &renaming, &common[side]);
         Interval range = interval_hull(varying[0]->range, varying[1]->range);
         Role used = varying[0]->roles | varying[1]->roles;
         if (common[0] != common[1] || used & ~(ROLE_THREAD | ROLE_ITERATION) ||
@@ -91,16 +95,19 @@ bool never_meet(Prover *prover, const Meeting *meeting) {
         VEC_PUSH(terms->arena, ranges, range);
         for (int side = 0; side < 2; side++) VEC_PUSH(terms->arena, indices[side], varying[side]);
     }
-    if (!(roles & ROLE_THREAD)) return false;
+    TermList identity =
+        roles & ROLE_THREAD ? model_position(prover->model, SPREAD_RANK) : owned_counters(prover, meeting);
+    if (!(roles & ROLE_THREAD) && !(identity.count && mentions_any(terms, indices[0], identity)))
+        return false;
     Arena scratch = {0};
     Sweep sweep = {
-        .terms = terms, .ranges = ranges.items, .visitors = NEW_ARRAY(&scratch, uint16_t, (size_t)cells)};
+        .terms = terms, .ranges = ranges.items, .visitors = NEW_ARRAY(&scratch, int, (size_t)cells)};
     for (int side = 0; side < 2 && !sweep.may_meet; side++) {
         sweep.indices = indices[side];
         sweep.guard =
             term_and(terms, point_reached(terms, &accesses[side]->at, false), accesses[side]->in_bounds);
         sweep.is_second = side;
-        if (!for_each_point(prover, sweep.indices, visit_cell, &sweep)) sweep.may_meet = true;
+        if (!for_each_point(prover, identity, sweep.indices, visit_cell, &sweep)) sweep.may_meet = true;
     }
     arena_release(&scratch);
     return !sweep.may_meet;

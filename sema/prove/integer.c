@@ -41,6 +41,8 @@ static Wide common_factor(Terms *terms, const Term *a, Wide divisor, const Term 
 const Term *term_divide(Terms *terms, const Term *a, const Term *b) {
     if (!is_positive_constant(b))
         return binary(terms, TERM_DIVIDE, a, b, interval_hull(a->range, (Interval){0, 0}));
+    const Term *shift = a->kind == TERM_POWER_OF_TWO ? term_logarithm(terms, b) : NULL;
+    if (shift) return term_power_of_two(terms, term_subtract(terms, a->operands[0], shift));
     const Term *whole, *rest = take_multiples(terms, a, b->constant, &whole);
     const Term *high, *low;
     Wide factor = common_factor(terms, rest, b->constant, &high, &low);
@@ -108,13 +110,28 @@ static Interval bit_range(Interval a, Interval b) {
     return (Interval){both.low < 0 ? -limit : 0, limit < TERM_INFINITY ? limit - 1 : limit};
 }
 
+// Whether `low` lies wholly below the lowest bit that `high` can have.
+static bool lies_below(const Term *low, const Term *high) {
+    Wide step = wide_gcd(term_content(high), polynomial_of(&high).constant);
+    return low->range.low >= 0 && low->range.high < (step & -step);
+}
+
 const Term *term_bit_and(Terms *terms, const Term *a, const Term *b) {
     if (a == b) return a;
+    if (lies_below(a, b) || lies_below(b, a)) return term_constant(terms, 0);
     if (term_is_constant(a) || term_is_constant(b))
         return term_is_constant(a) ? mask_with(terms, b, a->constant) : mask_with(terms, a, b->constant);
     for (int i = 0; i < 2; i++) {
         const Term *above_mask = term_offset(terms, i ? a : b, 1);
-        if (above_mask->kind == TERM_POWER_OF_TWO) return term_modulo(terms, i ? b : a, above_mask);
+        if (above_mask->kind == TERM_POWER_OF_TWO)
+            return term_choose(terms, term_less(terms, term_constant(terms, 0), above_mask),
+                               term_modulo(terms, i ? b : a, above_mask), i ? b : a);
+    }
+    for (int i = 0; i < 2; i++) {
+        const Term *bit = i ? a : b;
+        if (bit->kind == TERM_POWER_OF_TWO)
+            return term_multiply(
+                terms, bit, term_modulo(terms, term_divide(terms, i ? b : a, bit), term_constant(terms, 2)));
     }
     Interval range = bit_range(a->range, b->range);
     if (a->range.low >= 0) range = (Interval){0, wide_min(range.high, a->range.high)};
@@ -125,7 +142,7 @@ const Term *term_bit_and(Terms *terms, const Term *a, const Term *b) {
 // It stays an atom even beside a constant, for its range and so that it can be undone.
 const Term *term_bit_xor(Terms *terms, const Term *a, const Term *b) {
     if (term_is_constant(a) && term_is_constant(b)) return term_constant(terms, a->constant ^ b->constant);
-    if (a == b || term_is(a, 0) || term_is(b, 0))
+    if (a == b || term_is(a, 0) || term_is(b, 0) || lies_below(a, b) || lies_below(b, a))
         return a == b ? term_constant(terms, 0) : term_add(terms, a, b);
     for (int i = 0; i < 2; i++) {
         if (a->kind == TERM_BIT_XOR && a->operands[i] == b) return a->operands[!i];
@@ -135,11 +152,17 @@ const Term *term_bit_xor(Terms *terms, const Term *a, const Term *b) {
 }
 
 const Term *term_power_of_two(Terms *terms, const Term *exponent) {
-    enum { HIGHEST = 63 };
-    Interval range = {(Wide)1 << wide_max(0, wide_min(exponent->range.low, HIGHEST)),
-                      (Wide)1 << wide_max(0, wide_min(exponent->range.high, HIGHEST))};
+    Interval range = {wide_power_of_two(exponent->range.low), wide_power_of_two(exponent->range.high)};
     return term_intern(terms,
                        (Term){.kind = TERM_POWER_OF_TWO, .count = 1, .operands = &exponent, .range = range});
+}
+
+const Term *term_logarithm(Terms *terms, const Term *power) {
+    if (power->kind == TERM_POWER_OF_TWO) return power->operands[0];
+    if (!is_positive_constant(power) || power->constant & (power->constant - 1) ||
+        power->constant > INT64_MAX)
+        return NULL;
+    return term_constant(terms, __builtin_ctzll((uint64_t)power->constant));
 }
 
 const Term *term_wrap(Terms *terms, const Term *a, const Type *type) {

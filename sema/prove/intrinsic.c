@@ -1,5 +1,5 @@
 // The intrinsics: collectives, counters, atomics and `asm`.
-#include "sema/prove/run.h"
+#include "sema/prove/loop.h"
 
 // A shared counter is a new one in each block, and in each run of its declaration.
 static void claim_from_counter(Run *run, ClaimKind kind, View counter, const Term *start, const Term *count,
@@ -42,13 +42,52 @@ static const Term *run_take(Run *run, const IrExpr *expr) {
     const Term *start =
         opaque(run, COUNTER_RANGE, is_shared_by_group ? outside(run, expr->group) : SPREAD_ALL,
                "a number taken from a counter", expr->span);
-    learn(run, term_within(run->terms, count, (Interval){0, (Wide)1 << 31}), true);
+    learn(run, term_within(run->terms, count, (Interval){0, (Wide)1 << 31}), FACT_STATED);
     // A group takes from the counter that its first thread names, which the others need not name too.
     bool names_one_counter = true;
     VEC_EACH (index, counter.indices)
         names_one_counter &= !is_shared_by_group || is_uniform_in(run->model, *index, expr->group);
     if (names_one_counter) claim_from_counter(run, CLAIM_TAKE, counter, start, count, expr->span);
     return start;
+}
+
+static const Claim *take_that_gives(const Run *run, const Term *value, const Loop *loop) {
+    for (uint32_t i = run->trace->claims.count; value && value->unknown && i-- > 0;) {
+        const Claim *claim = &run->trace->claims.items[i];
+        if (claim->start == value)
+            return claim->kind == CLAIM_TAKE && !claim->is_carried && claim->at.loop == loop ? claim : NULL;
+    }
+    return NULL;
+}
+
+// Whether the unknown is applied to just the arguments of `narrower`, and to the counter.
+static bool also_counts(const Term *wider, const Term *narrower, const Term *counter) {
+    TermList arguments = term_operands(wider), fewer = term_operands(narrower);
+    VEC_EACH (argument, fewer)
+        if (!list_has(arguments, *argument)) return false;
+    return list_has(arguments, counter) && arguments.count == fewer.count + 1;
+}
+
+void claim_carried_takes(Run *run, const Induction *induction, const Iteration *iteration) {
+    Terms *terms = run->terms;
+    Loop *loop = iteration->loop;
+    const Term *counter = loop->counters.items[0];
+    VEC_EACH (carried, induction->variables) {
+        const Claim *first = take_that_gives(run, carried->first, loop->entry.loop),
+                    *next = take_that_gives(run, trie_get(iteration->next.locals, carried->root->id), loop);
+        if (!first || !next || carried->formula || run->is_quiet) continue;
+        const Term *head = term_replace(terms, carried->head, induction->count, counter);
+        if (first->array != next->array || first->count != next->count ||
+            !term_is(term_all_equal(terms, first->source, next->source), true) ||
+            !also_counts(head, first->start, counter) || !also_counts(next->start, first->start, counter))
+            continue;
+        Claim claim = *next;
+        claim.at.position = loop->entry.position;
+        claim.at.guard = term_constant(terms, true);
+        claim.start = head;
+        claim.is_carried = true;
+        VEC_PUSH(terms->arena, run->trace->claims, claim);
+    }
 }
 
 // The values that a term has in any thread. A replay's term speaks of one thread only.
@@ -58,14 +97,42 @@ static Interval range_in_any_thread(const Run *run, const Term *value, const Typ
 
 // The sum of an int over a group is the same number wherever that sum is taken in one iteration.
 static const Term *group_total(Run *run, const IrExpr *expr, const Term *value) {
-    Wide size =
-        expr->group.kind == GROUP_TILE ? expr->group.size : kernel_block_size(run->model->check->kernel);
+    Wide size = model_group_size(run->model, expr->group);
+    // No sum of a block's worth of such values overflows.
+    const Term *is_small = term_within(run->terms, value, (Interval){-((Wide)1 << 51), (Wide)1 << 51});
+    if (!run->is_quiet)
+        VEC_PUSH(run->terms->arena, run->trace->sum_obligations,
+                 (Obligation){.at = next_point(run, expr->span), .check = (IrExpr *)expr, .holds = is_small});
     uintptr_t key[] = {(uintptr_t)value, (uintptr_t)run->here.loop, expr->group.kind,
                        (uintptr_t)expr->group.size, (uintptr_t)expr->group.stride};
     Interval range = interval_product(range_in_any_thread(run, value, TYPE(INT)), (Interval){size, size});
     return apply_here(
         run, shared_unknown(run, key, sizeof key, ROLE_OPAQUE, range, "a sum over threads", expr->span),
         outside(run, expr->group), (TermList){0});
+}
+
+static void claim_share(Run *run, const IrExpr *expr, const Term *start, const Term *count,
+                        const Term *total) {
+    TermList source = loop_counters(run->terms, run->here.loop, 0),
+             group = model_group(run->model, expr->group);
+    VEC_EACH (part, group) VEC_PUSH(run->terms->arena, source, *part);
+    if (run->is_quiet) return;
+    VEC_PUSH(run->terms->arena, run->trace->claims,
+             (Claim){.at = next_point(run, expr->span),
+                     .kind = CLAIM_PREFIX,
+                     .start = start,
+                     .count = count,
+                     .total = total,
+                     .source = source,
+                     .group = expr->group});
+}
+
+// The votes below a thread's own are its share of a prefix sum.
+static void claim_votes(Run *run, const IrExpr *ballot, const Term *vote, const Term *votes) {
+    Terms *terms = run->terms;
+    const Term *own_bit = term_power_of_two(terms, known(run, model_group_rank(run->model, ballot->group)));
+    claim_share(run, ballot, count_bits(run, term_modulo(terms, votes, own_bit), ballot->span), vote,
+                count_bits(run, votes, ballot->span));
 }
 
 static const Term *run_scan(Run *run, const IrExpr *expr, const Term *value) {
@@ -84,17 +151,7 @@ static const Term *run_scan(Run *run, const IrExpr *expr, const Term *value) {
     const Term *start =
         opaque(run, interval_hull(total->range, (Interval){0, 0}), SPREAD_ALL, "a prefix sum", expr->span);
     set_local(run, receiver, total);
-    TermList source = loop_counters(run->terms, run->here.loop, 0),
-             group = model_group(run->model, expr->group);
-    VEC_EACH (part, group) VEC_PUSH(run->terms->arena, source, *part);
-    VEC_PUSH(run->terms->arena, run->trace->claims,
-             (Claim){.at = next_point(run, expr->span),
-                     .kind = CLAIM_PREFIX,
-                     .start = start,
-                     .count = value,
-                     .total = total,
-                     .source = source,
-                     .group = expr->group});
+    claim_share(run, expr, start, value, total);
     return expr->intrinsic == INTRINSIC_SCAN ? term_add(run->terms, start, value) : start;
 }
 
@@ -138,14 +195,16 @@ static const Term *collective_result(Run *run, const IrExpr *expr, const Term *c
     const Term *result = as_type(
         run, opaque(run, range, is_uniform ? outside(run, expr->group) : SPREAD_ALL, name, expr->span),
         expr->type);
-    if (intrinsic == INTRINSIC_ASSUME_UNIFORM) learn(run, term_equal(terms, result, operands[0]), true);
+    if (intrinsic == INTRINSIC_ASSUME_UNIFORM)
+        learn(run, term_equal(terms, result, operands[0]), FACT_STATED);
     if (is_extreme)
         learn(run,
               expr->op == OP_MIN ? term_at_most(terms, result, operands[0])
                                  : term_at_most(terms, operands[0], result),
-              true);
-    if (intrinsic == INTRINSIC_ANY) learn(run, term_implies(terms, operands[0], result), true);
-    if (intrinsic == INTRINSIC_ALL) learn(run, term_implies(terms, result, operands[0]), true);
+              FACT_STATED);
+    if (intrinsic == INTRINSIC_BALLOT) claim_votes(run, expr, operands[0], result);
+    if (intrinsic == INTRINSIC_ANY) learn(run, term_implies(terms, operands[0], result), FACT_STATED);
+    if (intrinsic == INTRINSIC_ALL) learn(run, term_implies(terms, result, operands[0]), FACT_STATED);
     return result;
 }
 

@@ -124,10 +124,15 @@ static void describe_and(Lemmas *lemmas, const Term *x) {
 
 static void describe_power(Lemmas *lemmas, const Term *power) {
     Terms *terms = lemmas->terms;
-    for (int exponent = 0; (Wide)1 << exponent <= power->range.high; exponent++) {
-        const Term *holds = term_equal(terms, power, term_constant(terms, (Wide)1 << exponent));
-        state(lemmas, term_equal(terms, power->operands[0], term_constant(terms, exponent)), holds);
-    }
+    const Term *exponent = power->operands[0];
+    state_equivalent(lemmas, NULL, at_least(terms, exponent, 0), at_least(terms, power, 1));
+    lemmas->has_more |= !lemmas->is_thorough;
+    for (int bit = 0; lemmas->is_thorough && (Wide)1 << bit <= power->range.high; bit++)
+        state_equivalent(lemmas, NULL, at_least(terms, exponent, bit),
+                         at_least(terms, power, (Wide)1 << bit));
+    for (int bit = 0; lemmas->is_thorough && bit < 63 && (Wide)1 << bit < power->range.high; bit++)
+        state(lemmas, term_equal(terms, exponent, term_constant(terms, bit)),
+              term_equal(terms, power, term_constant(terms, (Wide)1 << bit)));
 }
 
 static void list_entries(Lemmas *lemmas, const Term *entry) {
@@ -151,7 +156,8 @@ static void describe(Lemmas *lemmas, const Term *term) {
 }
 
 // Lemmas bring operations of their own. `term_parts` lists the earlier formulas' parts first.
-TermList with_lemmas(Terms *terms, const Term *formula, bool is_thorough, bool *has_more) {
+TermList with_lemmas(Terms *terms, const Term *formula, Thoroughness thoroughness, bool *has_more) {
+    bool is_thorough = thoroughness == LEMMAS_ALL;
     enum { MOST_ROUNDS = 5 };
     Lemmas lemmas = {.terms = terms, .is_thorough = is_thorough};
     VEC_PUSH(terms->arena, lemmas.lemmas, formula);
@@ -162,6 +168,7 @@ TermList with_lemmas(Terms *terms, const Term *formula, bool is_thorough, bool *
         parts = term_parts(terms, lemmas.lemmas);
         while (described < parts.count) describe(&lemmas, parts.items[described++]);
     }
-    *has_more = add_product_lemmas(terms, parts, is_thorough, &lemmas.lemmas) || lemmas.has_more;
+    *has_more = thoroughness == LEMMAS_LINEAR ||
+                add_product_lemmas(terms, parts, is_thorough, &lemmas.lemmas) || lemmas.has_more;
     return lemmas.lemmas;
 }

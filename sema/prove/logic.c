@@ -102,6 +102,10 @@ const Term *term_choose(Terms *terms, const Term *condition, const Term *then, c
         return term_or(terms, term_and(terms, condition, then),
                        term_and(terms, term_not(terms, condition), otherwise));
     }
+    // What is counted under a condition stays a sum.
+    bool is_alike = then->kind != TERM_SUM || otherwise->kind != TERM_SUM || then->count == otherwise->count;
+    const Term *gap = is_alike && !term_is_constant(then) ? term_subtract(terms, then, otherwise) : NULL;
+    if (gap && term_is_constant(gap)) return term_add_multiple(terms, otherwise, gap->constant, condition);
     return term_intern(terms, (Term){.kind = TERM_CHOICE,
                                      .count = 3,
                                      .operands = (const Term *[]){condition, then, otherwise},

@@ -2,13 +2,13 @@
 #include "sema/prove/run.h"
 
 void declare_array(Run *run, const IrVar *root, const Term *filler, Span span) {
-    const Array *earlier = run->memory[root->id].array;
-    run->memory[root->id] =
-        (Memory){.array = NEW(run->terms->arena, Array, .at = next_point(run, span), .root = root,
-                              .filler = filler, .run = earlier ? earlier->run + 1 : 0)};
+    uint32_t runs = run->memory[root->id].runs;
+    run->memory[root->id] = (Memory){.array = NEW(run->terms->arena, Array, .at = next_point(run, span),
+                                                  .root = root, .filler = filler, .run = runs),
+                                     .runs = runs + !run->is_quiet};
 }
 
-static View narrowed(Run *run, View view, const Term *index) {
+View narrowed(Run *run, View view, const Term *index) {
     TermList indices = {0};
     VEC_EACH (earlier, view.indices) VEC_PUSH(run->terms->arena, indices, *earlier);
     VEC_PUSH(run->terms->arena, indices, term_add(run->terms, view.start, index));
@@ -104,10 +104,11 @@ const Term *contents(Run *run, View view, const Type *type, Span span, bool is_u
         input->element = root->type;
         return known(run, term_apply(run->terms, input, view.indices));
     }
-    if (root->space == SPACE_LOCAL)
-        return opaque(run, range, SPREAD_ALL, "an element of a thread's own array", span);
+    if (root->space == SPACE_LOCAL) return read_local(run, view);
     if (load_may_race(run->model->writes, root, is_unsafe))
-        return opaque(run, range, SPREAD_ALL, "a value that `unsafe` code may change", span);
+        return apply_here(
+            run, unknown_new(run->terms, ROLE_OPAQUE, range, "a value that `unsafe` code may change", span),
+            SPREAD_ALL, view.indices);
     Memory *memory = &run->memory[root->id];
     if (!memory->version || memory->epoch != run->epoch) memory->version = ++run->model->versions;
     memory->epoch = run->epoch;
@@ -122,8 +123,6 @@ const Term *contents(Run *run, View view, const Type *type, Span span, bool is_u
 
 const Term *load(Run *run, const IrExpr *expr) {
     View view = scalar_of(run, ir_operand(expr, 0));
-    const Term *value = ir_is_scalar_variable(view.root) ? trie_get(run->state.locals, view.root->id) : NULL;
-    if (value) return value;
     record_access(run, view, expr->span, (Access){.reads = true, .is_unsafe = expr->is_unsafe});
     return as_type(run, contents(run, view, expr->type, expr->span, expr->is_unsafe), expr->type);
 }
@@ -172,7 +171,8 @@ static void touch_place(Run *run, View view, const IrExpr *place, Access how) {
 }
 
 void write_place(Run *run, View view, const IrExpr *place, const Term *value, bool is_unsafe) {
-    if (ir_is_scalar_variable(view.root)) set_local(run, view.root, value);
+    if (view.root->space == SPACE_LOCAL)
+        write_local(run, view, lengths_of(run, view, place), value, place->span);
     touch_place(run, view, place, (Access){.writes = true, .is_unsafe = is_unsafe});
 }
 
@@ -183,6 +183,12 @@ void run_assignment(Run *run, const IrStmt *stmt) {
         write_place(run, target, place, value_of(run, source), stmt->is_unsafe);
         return;
     }
-    touch_place(run, view_of(run, source), source, (Access){.reads = true, .is_unsafe = stmt->is_unsafe});
-    write_place(run, target, place, NULL, stmt->is_unsafe);
+    View from = view_of(run, source);
+    touch_place(run, from, source, (Access){.reads = true, .is_unsafe = stmt->is_unsafe});
+    const Term *value = NULL;
+    if (target.root->space == SPACE_LOCAL && type_is_scalar(target.root->type) &&
+        type_is_scalar(from.root->type))
+        value = contents(run, copied_element(run, target, from, place->shape.rank), source->type,
+                         source->span, stmt->is_unsafe);
+    write_place(run, target, place, value, stmt->is_unsafe);
 }

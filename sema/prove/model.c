@@ -19,9 +19,32 @@ static const Term *id_variable(Terms *terms, Role role, Interval range) {
                                    : term_variable(terms, role, range, NULL);
 }
 
-static const Term *parameter_variable(Terms *terms, const IrVar *param) {
+// Narrows a parameter's range by a requirement that compares it with a constant.
+static Interval required_range(const IrExpr *condition, const IrVar *param, Interval range) {
+    if (condition->kind == IR_SELECT && ir_is_integer(ir_operand(condition, 2), false))
+        return required_range(ir_operand(condition, 1), param,
+                              required_range(ir_operand(condition, 0), param, range));
+    if (condition->kind != IR_PURE || !op_is_comparison(condition->op) || condition->op == OP_NE)
+        return range;
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrExpr *name = ir_operand(condition, side), *other = ir_operand(condition, !side);
+        if (name->kind != IR_NAME || name->var != param || other->kind != IR_CONST) continue;
+        Op op = condition->op;
+        Wide bound = constant_widen(other->type, other->constant), gap = op == OP_LT || op == OP_GT;
+        bool is_below = (op == OP_LT || op == OP_LE) != side;
+        if (op == OP_EQ || is_below) range.high = wide_min(range.high, bound - gap);
+        if (op == OP_EQ || !is_below) range.low = wide_max(range.low, bound + gap);
+    }
+    return range;
+}
+
+static const Term *parameter_variable(Terms *terms, const IrKernel *kernel, const IrVar *param) {
     Interval range =
         param->is_extent ? (Interval){0, (Wide)1 << LIMIT_EXTENT_BITS} : interval_of_type(param->type);
+    VEC_EACH (requirement, kernel->launch.requirements) {
+        Interval narrower = required_range(*requirement, param, range);
+        if (type_is(param->type, FAMILY_INTEGER) && narrower.low <= narrower.high) range = narrower;
+    }
     const Term *variable = term_variable(terms, ROLE_LAUNCH, range, param->name);
     variable->unknown->type = param->type;
     return variable;
@@ -35,13 +58,14 @@ Model *model_new(const Check *check, LoopIntervals *intervals) {
                        .writes = ir_find_writes(arena, kernel));
     VEC_EACH (param, kernel->function.params)
         VEC_PUSH(arena, model->parameters,
-                 (*param)->kind == VAR_VALUE ? parameter_variable(terms, *param) : NULL);
+                 (*param)->kind == VAR_VALUE ? parameter_variable(terms, kernel, *param) : NULL);
     for (uint32_t axis = 0; axis < 3; axis++) {
         Interval blocks = grid_range(kernel, axis);
         model->grid[axis] = id_variable(terms, ROLE_LAUNCH, blocks);
         model->block[axis] = id_variable(terms, ROLE_BLOCK, (Interval){0, blocks.high - 1});
         model->thread[axis] = id_variable(terms, ROLE_THREAD, (Interval){0, kernel->block_dim[axis] - 1});
     }
+    find_steering_variables(model);
     return model;
 }
 
@@ -54,6 +78,17 @@ const Term *model_rank(const Model *model) {
     const int *dim = model->check->kernel->block_dim;
     const Term *in_plane = term_add_multiple(model->terms, model->thread[0], dim[0], model->thread[1]);
     return term_add_multiple(model->terms, in_plane, (Wide)dim[0] * dim[1], model->thread[2]);
+}
+
+int model_group_size(const Model *model, Group group) {
+    return group.kind == GROUP_TILE ? group.size : kernel_block_size(model->check->kernel);
+}
+
+const Term *model_group_rank(const Model *model, Group group) {
+    Terms *terms = model->terms;
+    if (group.kind != GROUP_TILE) return model_rank(model);
+    return term_modulo(terms, term_divide(terms, model_rank(model), term_constant(terms, group.stride)),
+                       term_constant(terms, group.size));
 }
 
 static void add_variables(Terms *terms, TermList *list, const Term *const *ids) {

@@ -11,12 +11,27 @@ const Term *term_of_constant(Terms *terms, const Type *type, Constant constant) 
     return term_constant(terms, constant_widen(type, constant));
 }
 
+const Term *count_bits(Run *run, const Term *bits, Span span) {
+    if (term_is_constant(bits))
+        return term_constant(run->terms, __builtin_popcountll((uint64_t)bits->constant));
+    Wide key[] = {OP_POPCOUNT, bits->range.high >> 32 ? 64 : 32, 0, 0};
+    return term_apply(
+        run->terms,
+        shared_unknown(run, key, sizeof key, ROLE_OPAQUE, (Interval){0, key[1]}, "a count of bits", span),
+        TERM_LIST(bits));
+}
+
 // A float sum or product may be fused with its neighbours, so the same one elsewhere may round otherwise.
 static const Term *uninterpreted(Run *run, const IrExpr *expr, const Term *const *operands, Interval range) {
     const Type *from = ir_operand(expr, 0)->type;
-    bool is_float = type_is(from, FAMILY_FLOAT), may_fuse = is_float && expr->op <= OP_MUL;
+    if (expr->op == OP_POPCOUNT && operands[0]->range.low >= 0)
+        return count_bits(run, operands[0], expr->span);
+    bool is_float = type_is(from, FAMILY_FLOAT) || type_is(expr->type, FAMILY_FLOAT),
+         may_fuse = is_float && expr->op <= OP_MUL;
     uintptr_t key[] = {expr->op, from->id, expr->type->id, may_fuse ? (uintptr_t)expr : 0};
-    const char *name = is_float ? "arithmetic on floats" : "an operation that the prover does not follow";
+    const char *name = is_float
+                           ? "arithmetic on floats"
+                           : arena_format(run->terms->arena, "the result of `%s`", ir_ops[expr->op].name);
     Unknown *unknown = shared_unknown(run, key, sizeof key, ROLE_OPAQUE, range, name, expr->span);
     return as_type(run,
                    term_apply(run->terms, unknown,

@@ -85,28 +85,13 @@ static void add_multiple(Products *products, const Term *stride, const Term *mul
     describe(products, stride, multiple);
 }
 
-// The monomial divided by the stride, or null.
-static const Term *quotient_of(Terms *terms, const Term *monomial, const Term *stride) {
-    TermList factors = monomial_factors(&monomial), divisors = monomial_factors(&stride);
-    const Term *quotient = term_constant(terms, 1);
-    uint32_t matched = 0;
-    VEC_EACH (factor, factors) {
-        if (matched < divisors.count && *factor == divisors.items[matched]) {
-            matched++;
-        } else {
-            quotient = term_multiply(terms, quotient, *factor);
-        }
-    }
-    return matched == divisors.count ? quotient : NULL;
-}
-
 // With a stride such as `(n + 2) * (m + 2)`, what multiplies `n` alone matters as well as all that it does.
 static void factor_out(Products *products, const Term *sum, const Term *stride) {
     Terms *terms = products->terms;
     Polynomial polynomial = polynomial_of(&sum);
     const Term *all = term_constant(terms, 0), *direct = all;
     for (uint32_t i = 0; i < polynomial.count; i++) {
-        const Term *quotient = quotient_of(terms, polynomial.monomials[i], stride);
+        const Term *quotient = monomial_quotient(terms, polynomial.monomials[i], stride);
         if (!quotient) continue;
         all = term_add_multiple(terms, all, polynomial.coefficients[i], quotient);
         if (quotient->kind != TERM_PRODUCT)

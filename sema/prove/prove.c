@@ -3,7 +3,12 @@
 
 // Each check gets so many of the solver's steps, and more in a larger kernel. Five million take about a
 // second.
-enum { BASE_EFFORT = 15000000, EFFORT_FOR_A_STATEMENT = 20000, EFFORT_FOR_WITNESSES = 4000000 };
+enum {
+    BASE_EFFORT = 15000000,
+    EFFORT_FOR_A_STATEMENT = 20000,
+    EFFORT_FOR_WITNESSES = 4000000,
+    EFFORT_FOR_INVARIANTS = 10000000
+};
 
 void prove_kernel(const Check *check, LoopIntervals *intervals, Solver *solver, CheckOptions options) {
     static void (*const proofs[])(Prover *) = {check_bounds, check_races, check_unwritten_reads,
@@ -11,10 +16,11 @@ void prove_kernel(const Check *check, LoopIntervals *intervals, Solver *solver, 
     Model *model = model_new(check, intervals);
     Prover prover = {.model = model,
                      .terms = model->terms,
-                     .trace = trace_run(model, NULL),
                      .solver = solver,
                      .diagnostics = check->diagnostics,
-                     .options = options};
+                     .options = options,
+                     .effort = EFFORT_FOR_INVARIANTS};
+    trace_kernel(&prover);
     uint32_t errors = check->diagnostics->error_count;
     for (size_t i = 0; i < COUNT_OF(proofs) && check->diagnostics->error_count == errors; i++) {
         prover.effort = BASE_EFFORT + (int64_t)EFFORT_FOR_A_STATEMENT * prover.trace->steps;

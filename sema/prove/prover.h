@@ -5,7 +5,7 @@
 #include "sema/prove/prove.h"
 #include "sema/prove/trace.h"
 
-typedef struct {
+typedef struct Prover {
     Model *model;
     Terms *terms;
     const Trace *trace;
@@ -15,20 +15,28 @@ typedef struct {
     Map verdicts;   // by formula
     int64_t effort; // what is left for the current check, in the solver's steps
     int64_t witness_effort;
-    uint32_t replay_steps;
+    bool seeks_witness;
+    uint32_t replay_steps, searches;
 } Prover;
+
+// run.c: fills in `trace`.
+void trace_kernel(Prover *prover);
 
 // query.c
 // Asks the solver, and leaves it with a model if there is one.
 Verdict solve(Prover *prover, const Term *formula);
 // Whether the formula has no solution. Remembers its answers.
 bool refutes(Prover *prover, const Term *formula);
+// The same, but quickly: with nothing known of products.
+bool refutes_linearly(Prover *prover, const Term *formula);
 // Why the formula was not refuted, if that is for want of effort.
 bool was_too_hard(Prover *prover, const Term *formula);
 // That a thread is at the point, in a launch that the launcher allows.
 const Term *is_at(Prover *prover, const Point *point);
 // What the checks passed before the point say about the indices or the goal.
 const Term *facts_about(Prover *prover, const Point *point, TermList indices, const Term *goal);
+// Adds what the checks for overflow say, which bears on little but other such checks.
+const Term *overflow_facts(Prover *prover, const Point *point, const Term *goal);
 const Term *twin_of(Terms *terms, const Term *variable);
 // Adds a renaming to its twin for each of the terms that is a variable.
 void rename_to_twins(Terms *terms, Substitution *renaming, TermList variables);
@@ -69,11 +77,15 @@ const Term *iterations_differ(Prover *prover, const Meeting *meeting);
 // enumerate.c: trying every thread and iteration, where there are few.
 typedef void PointVisitor(void *context, int rank);
 
-// Calls `visit` with each thread, and each value of the iteration variables in `subjects`, assigned.
-// Returns false, having done nothing, if there are too many.
-bool for_each_point(Prover *prover, TermList subjects, PointVisitor *visit, void *context);
+// Calls `visit` with each value of `first`, and of the thread's ids and the iteration variables in
+// `subjects`, assigned. The rank numbers the values of `first`. Returns false, having done nothing, if there
+// are too many.
+bool for_each_point(Prover *prover, TermList first, TermList subjects, PointVisitor *visit, void *context);
 // Whether no two threads of a block can meet at one element, as far as trying them shows.
 bool never_meet(Prover *prover, const Meeting *meeting);
+
+// digits.c: what follows if these indices are the same for a thread and its twin.
+const Term *digit_lemmas(Terms *terms, TermList indices, const Substitution *renaming);
 
 // invert.c. Guesses values for the variables that make the equations zero; `defaults` is for those left free.
 Substitution solve_equations(Terms *terms, TermList equations, const Substitution *defaults);

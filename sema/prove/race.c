@@ -65,6 +65,19 @@ bool may_span_blocks(Prover *prover, const Meeting *meeting) {
     return !refutes(prover, collide(prover, &across));
 }
 
+static bool differ_in_digits(Prover *prover, const Meeting *meeting, const Term *formula) {
+    Terms *terms = prover->terms;
+    TermList indices = meeting->a->indices;
+    bool is_nonlinear = false;
+    TermList parts = term_parts(terms, indices);
+    VEC_EACH (part, parts)
+        is_nonlinear |= (*part)->kind == TERM_PRODUCT ||
+                        ((*part)->kind == TERM_MODULO && !term_is_constant((*part)->operands[1]));
+    if (!is_nonlinear || term_is(formula, false)) return false;
+    return refutes_linearly(prover,
+                            term_and(terms, formula, digit_lemmas(terms, indices, &meeting->renaming)));
+}
+
 static bool cannot_collide(Races *races, Meeting *meeting) {
     Prover *prover = races->prover;
     uint32_t key[] = {meeting->a->shape, meeting->b->shape, meeting->in_one_block, meeting->equal_depth};
@@ -73,8 +86,9 @@ static bool cannot_collide(Races *races, Meeting *meeting) {
     name_second_thread(prover, meeting);
     const Term *formula = collide(prover, meeting);
     bool can_try_all = meeting->in_one_block && !prover->options.uses_solver_only && !term_is(formula, false);
-    *settled = NEW(prover->terms->arena, bool,
-                   (can_try_all && never_meet(prover, meeting)) || refutes(prover, formula));
+    bool is_apart = (can_try_all && never_meet(prover, meeting)) ||
+                    differ_in_digits(prover, meeting, formula) || refutes(prover, formula);
+    *settled = NEW(prover->terms->arena, bool, is_apart);
     return *(bool *)*settled;
 }
 
@@ -107,7 +121,7 @@ static void check_meeting(Races *races, Search *search, Meeting meeting) {
         return;
     name_second_thread(prover, &meeting);
     const Term *formula = race_formula(prover, &meeting);
-    if (refutes(prover, formula)) return;
+    if (differ_in_digits(prover, &meeting, formula) || refutes(prover, formula)) return;
     search->is_over = report_race(prover, &meeting, formula, true);
     if (!search->doubts++) {
         search->doubtful = meeting;

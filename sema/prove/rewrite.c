@@ -71,6 +71,15 @@ const Term *term_replace(Terms *terms, const Term *term, const Term *from, const
                            term);
 }
 
+const Term *varying_part(Terms *terms, const Term *sum, const Substitution *renaming, const Term **common) {
+    Polynomial polynomial = polynomial_of(&sum);
+    *common = term_constant(terms, 0);
+    for (uint32_t i = 0; i < polynomial.count; i++)
+        if (term_substitute(terms, renaming, polynomial.monomials[i]) == polynomial.monomials[i])
+            *common = term_add_multiple(terms, *common, polynomial.coefficients[i], polynomial.monomials[i]);
+    return term_subtract(terms, sum, *common);
+}
+
 static void add_parts(Terms *terms, const Term *term, TermList *parts) {
     if (term->note->visit == terms->visit) return;
     term->note->visit = terms->visit;
@@ -143,7 +152,7 @@ static bool evaluate_operation(uint32_t visit, const Term *term, Wide *result) {
     case TERM_CHOICE: *result = b; break;
     case TERM_BIT_AND: *result = a & b; break;
     case TERM_BIT_XOR: *result = a ^ b; break;
-    case TERM_POWER_OF_TWO: *result = (Wide)1 << wide_max(0, wide_min(a, 63)); break;
+    case TERM_POWER_OF_TWO: *result = wide_power_of_two(a); break;
     case TERM_NONNEGATIVE: *result = a >= 0; break;
     case TERM_ZERO:
     case TERM_NOT: *result = a == 0; break;

@@ -2,6 +2,7 @@
 #include "sema/prove/run.h"
 
 #include "base/limits.h"
+#include "sema/prove/prover.h"
 
 enum { MOST_REPLAY_STEPS = 200000 };
 
@@ -51,10 +52,19 @@ Point next_point(Run *run, Span span) {
     return run->here;
 }
 
-void learn(Run *run, const Term *holds, bool is_stated) {
+static void add_fact(Run *run, const Term *holds, FactKind kind, TermList subjects) {
     const Term *fact = term_implies(run->terms, run->state.guard, holds);
-    if (!term_is(fact, true) && !run->is_quiet)
-        run->here.facts = NEW(run->terms->arena, Fact, fact, is_stated, run->here.facts);
+    if (term_is(fact, true)) return;
+    subjects = term_substitute_all(run->terms, &(Substitution){.from.count = 0}, subjects);
+    run->here.facts = NEW(run->terms->arena, Fact, fact, kind, subjects, run->here.facts);
+}
+
+void learn(Run *run, const Term *holds, FactKind kind) {
+    add_fact(run, holds, kind, (TermList){0});
+}
+
+void learn_about(Run *run, const Term *holds, TermList subjects) {
+    add_fact(run, holds, FACT_STATED, subjects);
 }
 
 void pass_barrier(Run *run, Group group, Span span) {
@@ -109,7 +119,7 @@ static void run_if(Run *run, const IrStmt *stmt) {
 static void run_declare(Run *run, const IrStmt *stmt) {
     const Term *value = NULL;
     VEC_EACH (operand, stmt->operands) value = value_of(run, *operand);
-    if (ir_is_scalar_variable(stmt->var)) set_local(run, stmt->var, value);
+    if (stmt->var->space == SPACE_LOCAL) begin_local(run, stmt->var, value);
     if (stmt->var->space != SPACE_SHARED) return;
     // Nothing can race with a fill: it has a barrier after it, and one before if anything can come before.
     if (value) pass_barrier(run, (Group){.kind = GROUP_BLOCK}, stmt->span);
@@ -184,7 +194,7 @@ static const Term *launch_facts(Run *run) {
     return facts;
 }
 
-Trace *trace_run(Model *model, const Substitution *values) {
+static Trace *run_kernel(Model *model, Prover *prover, const Substitution *values) {
     Terms *terms = model->terms;
     const IrKernel *kernel = model->check->kernel;
     const Term *yes = term_constant(terms, true);
@@ -195,6 +205,7 @@ Trace *trace_run(Model *model, const Substitution *values) {
                .trace =
                    NEW(terms->arena, Trace, .sizes = yes, .kernel = whole, .steps = kernel->var_count / 8),
                .replayed = values,
+               .prover = prover,
                .values = NEW_ARRAY(terms->arena, const Term *, kernel->var_count),
                .views = NEW_ARRAY(terms->arena, View, kernel->var_count),
                .memory = NEW_ARRAY(terms->arena, Memory, kernel->var_count),
@@ -206,9 +217,18 @@ Trace *trace_run(Model *model, const Substitution *values) {
             run.values[param->id] = as_type(&run, known(&run, model->parameters.items[i]), param->type);
         if (param->kind != VAR_VALUE) declare_array(&run, param, yes, param->span);
     }
+    if (prover) prover->trace = run.trace;
     run.trace->launch = launch_facts(&run);
     State returned = no_state(&run);
     run.targets.after_function = &returned;
     run_block(&run, &kernel->function.body);
     return run.trace;
+}
+
+void trace_kernel(Prover *prover) {
+    run_kernel(prover->model, prover, NULL);
+}
+
+Trace *trace_replay(Model *model, const Substitution *values) {
+    return run_kernel(model, NULL, values);
 }

@@ -27,6 +27,7 @@ typedef struct {
 // Loads of an array give the same values until something happens that could change them.
 typedef struct {
     Array *array;
+    uint32_t runs;
     uint32_t version, epoch; // no version until the next load
 } Memory;
 
@@ -35,14 +36,15 @@ typedef struct {
     Terms *terms;
     Trace *trace;
     const Substitution *replayed;
-    const Term **values; // by variable
-    View *views;         // by variable
-    Memory *memory;      // by root
+    struct Prover *prover; // for loops' invariants; null in a replay
+    const Term **values;   // by variable
+    View *views;           // by variable
+    Memory *memory;        // by root
     uint32_t epoch;
     State state;
     Point here;
     Targets targets;
-    bool is_quiet; // the expression is only being looked at, not run
+    bool is_quiet; // the code is only being tried, so nothing is recorded
 } Run;
 
 // run.c
@@ -55,7 +57,9 @@ State join_states(Run *run, State a, State b);
 void jump_to(Run *run, State *target);
 void set_local(Run *run, const IrVar *root, const Term *value);
 Point next_point(Run *run, Span span);
-void learn(Run *run, const Term *holds, bool is_stated);
+void learn(Run *run, const Term *holds, FactKind kind);
+// A fact that is of use only to questions about one of these unknowns.
+void learn_about(Run *run, const Term *holds, TermList subjects);
 void pass_barrier(Run *run, Group group, Span span);
 
 // value.c
@@ -75,9 +79,13 @@ const Term *as_type(Run *run, const Term *value, const Type *type);
 // operation.c. Returns the result, and sets `is_defined` to when the operation does not fault.
 const Term *apply_operation(Run *run, const IrExpr *expr, const Term *const *operands,
                             const Term **is_defined);
+// Of a number that is not negative.
+const Term *count_bits(Run *run, const Term *bits, Span span);
 const Term *term_of_constant(Terms *terms, const Type *type, Constant constant);
 
 // memory.c
+// Takes the view's next index.
+View narrowed(Run *run, View view, const Term *index);
 View view_of(Run *run, const IrExpr *place);
 // The view of a scalar place, with an index for every axis.
 View scalar_of(Run *run, const IrExpr *place);
@@ -93,26 +101,30 @@ void declare_array(Run *run, const IrVar *root, const Term *filler, Span span);
 const Term *run_intrinsic(Run *run, const IrExpr *expr);
 const Term *read_total(Run *run, const IrExpr *counter_load);
 
-// loop.c
+// local.c: a thread's own arrays and aggregates. Each is one term over stand-ins for its indices.
+// The values that any of its scalars can have.
+Interval range_of_local(const IrVar *root);
+// A value for the whole variable, scalar or not, of which nothing is known.
+const Term *unknown_local(Run *run, const IrVar *root, Unknown *unknown, Spread spread, TermList further);
+void begin_local(Run *run, const IrVar *root, const Term *value);
+const Term *read_local(Run *run, View view);
+// The view's open axes have these lengths. A null value is unknown.
+void write_local(Run *run, View view, TermList lengths, const Term *value, Span span);
+// The element of `source` that a copy to `target` puts at the stand-ins.
+View copied_element(Run *run, View target, View source, uint32_t open_axes);
+
+// loop.c, iteration.c
 void run_loop(Run *run, const IrStmt *stmt);
 // Starts a loop with one counter for each of the lengths, and makes it the current one.
 Loop *open_loop(Run *run, TermList lengths, Span span);
 void close_loop(Run *run, Loop *loop);
 
-// carried.c: the variables that a loop changes.
+// carried.c
 typedef struct {
-    const IrVar *root;
-    const IrExpr *update; // what it is assigned, if that happens exactly once in each iteration
-} Carried;
-
-typedef struct {
-    VEC(Carried) carried;
-    IrVars defined; // inside the loop
-    bool breaks, returns, shifts_by_counter;
+    IrVars changed, declared; // of a thread's own variables
+    bool shifts_by_counter;
 } LoopScan;
 
-const LoopScan *scan_loop(Run *run, const IrStmt *loop);
-// The variable's value after that many more iterations, or null if there is no formula for it.
-const Term *value_after(Run *run, const LoopScan *scan, Carried carried, const Term *iterations);
+const LoopScan *scan_loop(Model *model, const IrStmt *loop);
 
 #endif

@@ -4,15 +4,19 @@
 #include <string.h>
 #include <z3.h>
 
-// Most queries take a thousandth of this and hard ones a tenth, which leaves a wide margin for other versions
-// of Z3.
-enum { STEPS_FOR_A_QUERY = 3000000 };
+// Z3 has two engines for arithmetic. The older is the quicker, and its steps measure its time well; the newer
+// settles some questions of divisibility on which the older gives up. Most queries take a thousandth of
+// these steps and hard ones a tenth, which leaves a wide margin for other versions of Z3.
+static const struct { unsigned number, steps; } engines[] = {{2, 2000000}, {6, 400000}};
+
+// A step of the second engine takes up to this many times as long.
+enum { COST_OF_SECOND_ENGINE = 10 };
 // Z3 keeps every expression until its context goes.
 enum { TRANSLATIONS_IN_A_CONTEXT = 200000 };
 
 struct Solver {
     Z3_context context;
-    Z3_solver solver;
+    Z3_solver solvers[COUNT_OF(engines)], solver;
     Z3_sort integer;
     Z3_model model;
     uint32_t query, translations, steps;
@@ -33,16 +37,21 @@ static void start(Solver *solver) {
     Z3_del_config(config);
     Z3_set_error_handler(context, on_error);
     solver->integer = Z3_mk_int_sort(context);
-    solver->solver = Z3_mk_simple_solver(context);
-    Z3_solver_inc_ref(context, solver->solver);
+}
+
+static Z3_solver start_engine(Z3_context context, size_t engine) {
+    Z3_solver solver = Z3_mk_simple_solver(context);
+    Z3_solver_inc_ref(context, solver);
     Z3_params params = Z3_mk_params(context);
     Z3_params_inc_ref(context, params);
-    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "rlimit"), STEPS_FOR_A_QUERY);
+    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "rlimit"), engines[engine].steps);
+    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "arith.solver"), engines[engine].number);
     Z3_params_set_bool(context, params, Z3_mk_string_symbol(context, "ctrl_c"), false);
     // Cuts from Hermite normal forms can take minutes, and their work is not counted in steps.
     Z3_params_set_bool(context, params, Z3_mk_string_symbol(context, "arith.enable_hnf"), false);
-    Z3_solver_set_params(context, solver->solver, params);
+    Z3_solver_set_params(context, solver, params);
     Z3_params_dec_ref(context, params);
+    return solver;
 }
 
 static void drop_model(Solver *solver) {
@@ -53,7 +62,8 @@ static void drop_model(Solver *solver) {
 void solver_close(Solver *solver) {
     if (!solver->context) return;
     drop_model(solver);
-    Z3_solver_dec_ref(solver->context, solver->solver);
+    for (size_t i = 0; i < COUNT_OF(engines); i++)
+        if (solver->solvers[i]) Z3_solver_dec_ref(solver->context, solver->solvers[i]);
     Z3_del_context(solver->context);
     arena_release(&solver->scratch);
     *solver = (Solver){.query = solver->query};
@@ -166,16 +176,16 @@ static uint32_t count_steps(Solver *solver) {
     return solver->steps - before;
 }
 
-Verdict solver_check(Solver *solver, TermList formulas, uint32_t *steps) {
-    if (solver->translations > TRANSLATIONS_IN_A_CONTEXT) solver_close(solver);
-    if (!solver->context) start(solver);
+static Verdict check_with(Solver *solver, size_t engine, TermList formulas, uint32_t *steps) {
     Z3_context context = solver->context;
+    if (!solver->solvers[engine]) solver->solvers[engine] = start_engine(context, engine);
+    solver->solver = solver->solvers[engine];
     drop_model(solver);
     solver->query++;
     Z3_solver_push(context, solver->solver);
     VEC_EACH (formula, formulas) Z3_solver_assert(context, solver->solver, as_condition(solver, *formula));
     Z3_lbool answer = Z3_solver_check(context, solver->solver);
-    *steps = count_steps(solver);
+    *steps += count_steps(solver) * (engine ? COST_OF_SECOND_ENGINE : 1);
     if (answer == Z3_L_TRUE) {
         solver->model = Z3_solver_get_model(context, solver->solver);
         Z3_model_inc_ref(context, solver->model);
@@ -186,12 +196,32 @@ Verdict solver_check(Solver *solver, TermList formulas, uint32_t *steps) {
                                   : VERDICT_UNKNOWN;
 }
 
-Wide solver_value(Solver *solver, const Term *term) {
+Verdict solver_check(Solver *solver, TermList formulas, bool tries_hard, uint32_t *steps) {
+    if (solver->translations > TRANSLATIONS_IN_A_CONTEXT) solver_close(solver);
+    if (!solver->context) start(solver);
+    *steps = 0;
+    Verdict verdict = check_with(solver, 0, formulas, steps);
+    return verdict == VERDICT_UNKNOWN && tries_hard ? check_with(solver, 1, formulas, steps) : verdict;
+}
+
+// Null if the last check did not hold the term, or found no model.
+static Z3_ast evaluate(Solver *solver, const Term *term) {
     Z3_ast ast;
+    bool is_known = term->note->query == solver->query && solver->model &&
+                    Z3_model_eval(solver->context, solver->model, term->note->translation, true, &ast);
+    return is_known ? ast : NULL;
+}
+
+bool solver_holds(Solver *solver, const Term *condition) {
+    if (term_is_constant(condition)) return condition->constant;
+    Z3_ast ast = evaluate(solver, condition);
+    return ast && Z3_get_bool_value(solver->context, ast) == Z3_L_TRUE;
+}
+
+Wide solver_value(Solver *solver, const Term *term) {
+    Z3_ast ast = evaluate(solver, term);
     Wide value = 0;
-    if (term->note->query != solver->query || !solver->model ||
-        !Z3_model_eval(solver->context, solver->model, term->note->translation, true, &ast))
-        return wide_max(term->range.low, wide_min(0, term->range.high));
+    if (!ast) return wide_max(term->range.low, wide_min(0, term->range.high));
     const char *digits = Z3_get_numeral_string(solver->context, ast);
     for (const char *digit = digits + (*digits == '-'); *digit && value < TERM_INFINITY; digit++)
         value = value * 10 + (*digit - '0');

@@ -13,14 +13,18 @@ typedef struct Solver Solver;
 Solver *solver_new(Arena *arena);
 void solver_close(Solver *solver);
 // Whether all the formulas can hold together. Effort is counted in Z3's steps, not in time, so verdicts
-// repeat.
-Verdict solver_check(Solver *solver, TermList formulas, uint32_t *steps);
+// repeat. If it `tries_hard`, a second method follows where the first gives up.
+Verdict solver_check(Solver *solver, TermList formulas, bool tries_hard, uint32_t *steps);
 // A term's value in the model of the last check, which was satisfiable and held the term.
 Wide solver_value(Solver *solver, const Term *term);
 
+// The same for a condition. One that the solver has not seen counts as false.
+bool solver_holds(Solver *solver, const Term *condition);
+
 // lemmas.c: the formula, followed by what is true of the operations in it. Most proofs need only a few
 // lemmas, and are slowed by the rest; `has_more` says whether being thorough would add any.
-TermList with_lemmas(Terms *terms, const Term *formula, bool is_thorough, bool *has_more);
+typedef enum { LEMMAS_LINEAR, LEMMAS_FEW, LEMMAS_ALL } Thoroughness;
+TermList with_lemmas(Terms *terms, const Term *formula, Thoroughness thoroughness, bool *has_more);
 // products.c: adds lemmas about the products among `parts`, and returns whether there are any.
 bool add_product_lemmas(Terms *terms, TermList parts, bool is_thorough, TermList *lemmas);
 

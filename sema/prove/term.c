@@ -211,6 +211,20 @@ const Term *term_multiply(Terms *terms, const Term *a, const Term *b) {
     return product;
 }
 
+const Term *monomial_quotient(Terms *terms, const Term *monomial, const Term *by) {
+    TermList factors = monomial_factors(&monomial), divisors = monomial_factors(&by);
+    const Term *quotient = term_constant(terms, 1);
+    uint32_t matched = 0;
+    VEC_EACH (factor, factors) {
+        if (matched < divisors.count && *factor == divisors.items[matched]) {
+            matched++;
+        } else {
+            quotient = term_multiply(terms, quotient, *factor);
+        }
+    }
+    return matched == divisors.count ? quotient : NULL;
+}
+
 Wide term_content(const Term *term) {
     Polynomial polynomial = polynomial_of(&term);
     Wide content = 0;

@@ -36,6 +36,7 @@ typedef struct Unknown {
     const Type *type;    // of a parameter or input
     const Type *element; // of an input's array; if that is no scalar, the last operand picks one
     TermList entries;    // of a `const` table, which is a known function of one position
+    uint32_t wanted;     // the last search for facts that met it
     const Term *twin;    // a variable's counterpart in a second thread
 } Unknown;
 
@@ -49,7 +50,7 @@ typedef enum {
     TERM_CHOICE, // condition, then, otherwise
     TERM_BIT_AND,
     TERM_BIT_XOR,
-    TERM_POWER_OF_TWO, // says nothing unless the exponent is from 0 to 63
+    TERM_POWER_OF_TWO, // rounded down, so 0 for a negative exponent; says nothing past 63
     // Conditions.
     TERM_NONNEGATIVE,
     TERM_ZERO,
@@ -99,6 +100,10 @@ static inline bool term_is_variable(const Term *term) {
     return term->kind == TERM_UNKNOWN && !term->count;
 }
 
+static inline TermList term_operands(const Term *term) {
+    return (TermList){.items = term->operands, .count = term->count};
+}
+
 // term.c
 Unknown *unknown_new(Terms *terms, Role role, Interval range, const char *name, Span span);
 const Term *term_constant(Terms *terms, Wide value);
@@ -119,6 +124,8 @@ typedef struct {
 // These two may point at their argument.
 Polynomial polynomial_of(const Term *const *term);
 TermList monomial_factors(const Term *const *monomial);
+// Null unless the one monomial divides the other.
+const Term *monomial_quotient(Terms *terms, const Term *monomial, const Term *by);
 // a + factor * b
 const Term *term_add_multiple(Terms *terms, const Term *a, Wide factor, const Term *b);
 const Term *term_add(Terms *terms, const Term *a, const Term *b);
@@ -131,6 +138,10 @@ Wide term_content(const Term *term);
 // Divides the coefficients exactly, and the constant rounding down.
 const Term *term_shrink(Terms *terms, const Term *a, Wide divisor);
 Wide wide_floor_divide(Wide dividend, Wide divisor);
+
+static inline Wide wide_power_of_two(Wide exponent) {
+    return exponent < 0 ? 0 : (Wide)1 << wide_min(exponent, 63);
+}
 
 // logic.c
 const Term *term_at_most(Terms *terms, const Term *a, const Term *b);
@@ -158,6 +169,8 @@ const Term *term_maximum(Terms *terms, const Term *a, const Term *b);
 const Term *term_bit_and(Terms *terms, const Term *a, const Term *b);
 const Term *term_bit_xor(Terms *terms, const Term *a, const Term *b);
 const Term *term_power_of_two(Terms *terms, const Term *exponent);
+// The exponent of a power of two, or null.
+const Term *term_logarithm(Terms *terms, const Term *power);
 // The value of the integer type that has the same low bits.
 const Term *term_wrap(Terms *terms, const Term *a, const Type *type);
 
@@ -172,6 +185,8 @@ void substitution_add(Terms *terms, Substitution *substitution, const Term *from
 const Term *term_substitute(Terms *terms, const Substitution *substitution, const Term *term);
 TermList term_substitute_all(Terms *terms, const Substitution *substitution, TermList list);
 const Term *term_replace(Terms *terms, const Term *term, const Term *from, const Term *to);
+// Splits a sum into the monomials that the renaming leaves alone, and the rest, which is returned.
+const Term *varying_part(Terms *terms, const Term *sum, const Substitution *renaming, const Term **common);
 // Every term inside these, once, operands first.
 TermList term_parts(Terms *terms, TermList list);
 bool term_mentions(Terms *terms, const Term *term, const Term *atom);

@@ -9,10 +9,17 @@
 
 typedef struct Loop Loop;
 
-// Something that holds for all later code, because a check of it has been passed.
+typedef enum {
+    FACT_FITS,    // some arithmetic has not overflowed
+    FACT_CHECKED, // an index or a divisor has passed its check
+    FACT_STATED,  // by `assert` or the like, so it is likely to matter
+} FactKind;
+
+// Something that holds for all later code.
 typedef struct Fact {
     const Term *holds;
-    bool is_stated; // by `assert`, so the author thinks that it matters
+    FactKind kind;
+    TermList subjects; // if there are any, it matters only to questions about their unknowns
     const struct Fact *earlier;
 } Fact;
 
@@ -48,6 +55,7 @@ struct Loop {
     uint32_t depth, last;
     Group group, member;      // of a split loop; otherwise of no kind
     TermList counters;        // iteration variables; only a split loop can have several
+    bool has_constant_ranges; // of a split loop
     const Term *in_range;     // the counters lie within the loop's bounds
     const Term *is_alive;     // no earlier iteration has left the loop
     const Term *continues;    // this iteration reaches its end
@@ -102,6 +110,7 @@ typedef struct {
     const Array *array; // of a counter
     TermList source;    // equal for claims on the same counter, or in the same sum
     Group group;        // of a prefix sum
+    bool is_carried;    // it is another name for takes made before the loop and in its last iteration
 } Claim;
 
 // What every run of a kernel has in common.
@@ -114,6 +123,8 @@ typedef struct {
     TermList parameters; // by parameter; null for a buffer
     Map names;           // unknowns that all runs share, by what they stand for
     Map loop_scans;
+    bool *steers; // by variable: the index of a write or the count of a claim may depend on it
+    bool has_claims;
     uint32_t versions; // of arrays' contents, so far
 } Model;
 
@@ -123,14 +134,20 @@ typedef struct {
     Loop *kernel;
     VEC(Access *) accesses;
     VEC(Obligation) obligations;
+    VEC(Obligation) loop_obligations; // that a loop can count without overflow; these have no `check`
+    VEC(Obligation) sum_obligations;  // that a group's sum of `int`s cannot overflow
     VEC(Claim) claims;
     bool is_cut_short; // a replay ran out of steps
-    uint32_t steps, unrolled_steps;
+    uint32_t steps, unrolled_steps, trial_steps;
 } Trace;
 
 Model *model_new(const Check *check, LoopIntervals *intervals);
+void find_steering_variables(Model *model);
 bool model_has_several_blocks(const Model *model);
 const Term *model_rank(const Model *model);
+// These two are for a tile or the block.
+int model_group_size(const Model *model, Group group);
+const Term *model_group_rank(const Model *model, Group group);
 // The bits of the thread's position, as terms: equal in two threads exactly when those bits are.
 TermList model_position(const Model *model, Spread bits);
 // Equal in two threads exactly when they are in the same group.
@@ -139,9 +156,9 @@ TermList model_group(const Model *model, Group group);
 // Whether the term plainly has one value in all of a group.
 bool is_uniform_in(const Model *model, const Term *term, Group group);
 
-// With `values` for the ids, parameters and inputs, this is a replay of one thread: loops are unrolled, and
+// Runs one thread, given `values` for the ids, parameters and inputs. Loops are unrolled, and
 // terms are constants wherever they do not depend on other threads.
-Trace *trace_run(Model *model, const Substitution *values);
+Trace *trace_replay(Model *model, const Substitution *values);
 
 // When a thread is at a point: its guard, and all that the loops around it need.
 const Term *point_reached(Terms *terms, const Point *point, bool counts_ownership);

@@ -1,6 +1,8 @@
 // `uninit`: each read of shared memory follows a write of that element, in the same run of its declaration.
 #include "sema/prove/prover.h"
 
+#include <string.h>
+
 enum { MOST_CELLS = 1 << 16, MOST_WRITERS_SWEPT = 64, MOST_WRITERS_SOLVED = 24 };
 
 // The elements that a write surely fills, if its threads pass the conditions that trying them cannot decide.
@@ -83,9 +85,15 @@ static Filled sweep_write(Prover *prover, const Access *write, uint32_t depth, s
                                          : loop->member.kind != GROUP_BLOCK))
             return filled;
     }
-    if (mentions_any(terms, subjects, outer)) return filled;
     sweep.cells = NEW_ARRAY(terms->arena, bool, size);
-    if (for_each_point(prover, subjects, fill_cell, &sweep)) filled.cells = sweep.cells;
+    // With no race and no overrun, as many threads as there are elements write one each.
+    if (!own.count && term_is(sweep.guard, true) && !write->is_atomic &&
+        size == (size_t)kernel_block_size(prover->model->check->kernel)) {
+        filled.cells = memset(sweep.cells, true, size);
+        return filled;
+    }
+    if (mentions_any(terms, subjects, outer)) return filled;
+    if (for_each_point(prover, (TermList){0}, subjects, fill_cell, &sweep)) filled.cells = sweep.cells;
     return filled;
 }
 
@@ -127,8 +135,10 @@ static bool is_plainly_written(Reads *reads, const Access *read) {
             sweep.cells[i] |= cells[i];
         }
     }
-    bool is_written = written == size ||
-                      (written && for_each_point(prover, read->indices, read_cell, &sweep) && !sweep.has_gap);
+    bool is_written = written == size || (written &&
+                                          for_each_point(prover, model_position(prover->model, SPREAD_RANK),
+                                                         read->indices, read_cell, &sweep) &&
+                                          !sweep.has_gap);
     arena_release(&scratch);
     return is_written;
 }

@@ -33,12 +33,12 @@ const Term *as_type(Run *run, const Term *value, const Type *type) {
 
 // Records that a check must hold here, and goes on as if it has.
 static void oblige(Run *run, const IrExpr *check, const Term *holds, const Term *index, const Term *extent) {
-    if (run->is_quiet) return;
-    if (check->is_checked)
+    if (check->is_checked && !run->is_quiet)
         VEC_PUSH(run->terms->arena, run->trace->obligations,
                  (Obligation){next_point(run, check->span), (IrExpr *)check, holds, index, extent});
-    bool is_stated = check->kind == IR_CHECK && check->check != CHECK_INDEX;
-    if (check->is_checked) learn(run, holds, is_stated);
+    FactKind kind = check->kind == IR_CHECK && check->check != CHECK_INDEX ? FACT_STATED : FACT_CHECKED;
+    if (check->kind == IR_PURE && ir_ops[check->op].faults == FAMILY_INT) kind = FACT_FITS;
+    if (check->is_checked) learn(run, holds, kind);
     if (term_is(holds, false)) run->state.guard = holds;
 }
 

@@ -108,7 +108,7 @@ static Substitution values_for_thread(Prover *prover, const Substitution *values
 const Trace *replay(Prover *prover, const Substitution *values, const Substitution *renaming) {
     if (prover->replay_steps > MOST_REPLAY_STEPS) return NULL;
     Substitution own = values_for_thread(prover, values, renaming);
-    const Trace *trace = trace_run(prover->model, &own);
+    const Trace *trace = trace_replay(prover->model, &own);
     prover->replay_steps += trace->steps;
     return term_is(trace->launch, false) ? NULL : trace;
 }
@@ -144,6 +144,7 @@ bool find_witness(Prover *prover, const Term *formula, const Substitution *renam
     bool is_found = false;
     prover->effort = wide_min(EFFORT_FOR_A_WITNESS, prover->witness_effort);
     prover->witness_effort -= prover->effort;
+    prover->seeks_witness = true;
     for (int try = 0; try < MOST_TRIES && !is_found && is_solvable(prover, formula); try++) {
         Substitution found = {0};
         is_found =
@@ -157,6 +158,7 @@ bool find_witness(Prover *prover, const Term *formula, const Substitution *renam
     }
     prover->witness_effort += prover->effort;
     prover->effort = effort;
+    prover->seeks_witness = false;
     return is_found;
 }
 
