@@ -12,6 +12,8 @@ $(foreach file,$(EXAMPLES),$(call gk_program,gallery/$(basename $(notdir $(file)
 
 $(call gk_program,gallery/huge,emulator gpu sanitize,examples/histogram.gk tests/examples/huge.gk tests/examples/huge.c)
 
+$(BUILD)/lint/tests/examples/%: TIDY_FLAGS += $(call include_flags,$(EXAMPLES))
+
 CHECKS += check-examples-nvcc check-examples-unsafe check-examples-train
 .PHONY: check-examples-nvcc check-examples-unsafe check-examples-train
 
