@@ -1,14 +1,15 @@
 # The examples: against their references, and through nvcc with warnings as errors.
 EXAMPLES := $(sort $(filter-out examples/lib/%,$(wildcard examples/*.gk examples/*/*.gk)))
 
-$(GENERATED)/examples/%: GPUCFLAGS += -MD -MP -Werror
--include $(EXAMPLES:%.gk=$(GENERATED)/%.gk.d)
+$(GENERATED)/examples/% $(GENERATED)/tests/examples/%: GPUCFLAGS += -MD -MP -Werror
+-include $(patsubst %,$(GENERATED)/%.d,$(EXAMPLES) $(wildcard tests/examples/*/*.gk))
 
-# examples/PATH.gk is tested by tests/examples/PATH.c, and by the sources that its folder lists here.
+# examples/PATH.gk is tested by tests/examples/PATH.c, and by the sources listed here for it or its folder.
 examples/transformer/.sources := tests/examples/transformer/reals.c
-examples/gpt/.sources := examples/gpt/model.c tests/examples/gpt/reference.c
+examples/primitives/scan.gk.sources := tests/examples/primitives/look_back.gk
+examples/gpt/gpt.gk.sources := examples/gpt/model.c tests/examples/gpt/reference.c
 $(foreach file,$(EXAMPLES),$(call gk_program,gallery/$(basename $(notdir $(file))),emulator gpu sanitize,\
-	$(file) tests/$(file:.gk=.c) $($(dir $(file)).sources)))
+	$(file) tests/$(file:.gk=.c) $($(file).sources) $($(dir $(file)).sources)))
 
 $(call gk_program,gallery/huge,emulator gpu sanitize,examples/histogram.gk tests/examples/huge.gk tests/examples/huge.c)
 

@@ -1,4 +1,5 @@
 // The sums wrap, so every bit of them counts.
+#include "look_back.gk.h"
 #include "scan.gk.h"
 #include "testing.h"
 
@@ -11,8 +12,21 @@ static void check(int64_t n) {
     expect_same(TO_HOST(out, n), x, n, sizeof *x, "%ld elements", n);
 }
 
+// Only the tiles before `finished` have a whole prefix.
+static void check_look_back(int64_t tiles, int64_t finished) {
+    uint64_t *states = HOST_ARRAY(tiles, uint64_t);
+    uint32_t prefix = 0, *before = DEVICE_ARRAY(32, uint32_t);
+    for (int64_t tile = 0; tile < tiles - 1; tile++) {
+        uint32_t own = (uint32_t)random_bits();
+        prefix += own;
+        states[tile] = tile < finished ? SCAN_WHOLE_PREFIX | prefix : SCAN_OWN_SUM | own;
+    }
+    require_ok(last_looks_back_launch(NULL, TO_DEVICE(states, tiles), 1, before, tiles));
+    expect_same(TO_HOST(before, 1), &prefix, 1, sizeof prefix, "%ld tiles, %ld finished", tiles, finished);
+}
+
 int main(void) {
-    // The last has more tiles than a warp reads at once.
+    for (int64_t finished = 0; finished < 100; finished += 33) check_look_back(98, finished);
     const int64_t sizes[] = {0, 1, 257, SCAN_TILE - 1, SCAN_TILE, SCAN_TILE + 1, test_size(150001, 30000001)};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) check(sizes[i]);
     return test_finish();
