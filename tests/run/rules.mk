@@ -1,9 +1,10 @@
 # gk programs, run against C references. $(call in_run,FILES) gives their paths.
 in_run = $(addprefix tests/run/,$1)
 
-$(foreach topic,arrays constants control functions launch names shared split,\
+$(foreach topic,aggregates arrays constants control functions halves launch names shared split,\
 	$(call gk_program,run/$(topic),emulator gpu sanitize,$(call in_run,$(topic).gk $(topic).c)))
 
+$(call gk_program,run/halves-fallbacks,gpu,$(call in_run,halves.gk halves.c),-DGK_FORCE_FALLBACKS)
 $(call gk_program,run/refusals,emulator gpu sanitize,$(call in_run,launch.gk refusals.c))
 $(call gk_program,run/faults,emulator gpu,$(call in_run,faults.gk places.gk faults.c edges.c))
 $(call gk_program,run/ranges,emulator gpu,$(call in_run,ranges.gk ranges.c edges.c))
