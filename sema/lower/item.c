@@ -63,10 +63,8 @@ Operand lower_constant_item(Lowerer *lowerer, const AstItem *item, Span use, con
     lowerer->block = &discarded;
     lowerer->unit.knows_block = lowerer->unit.is_probe = lowerer->unit.is_in_grid_clause = false;
     state->is_being_evaluated = true;
-    lowerer->depth++;
     *value = item->kind == ITEM_STRUCT ? define_struct(lowerer, item)
                                        : evaluate_constant(lowerer, item->decl, type);
-    lowerer->depth--;
     state->is_being_evaluated = false;
     outside.unit.has_failed = lowerer->unit.has_failed;
     outside.unit.is_exhausted = lowerer->unit.is_exhausted;

@@ -12,7 +12,9 @@ static int round_up(int bytes, int alignment) {
 }
 
 static bool add_field(Lowerer *lowerer, Type *whole, Field *field, const AstDecl *decl) {
+    lowerer->depth++;
     TypeSpec spec = lower_type(lowerer, decl->type);
+    lowerer->depth--;
     if (spec.kind == OPERAND_ERROR) return false;
     int64_t count = shape_constant_size(spec.shape);
     if ((spec.kind != OPERAND_VALUE && spec.kind != OPERAND_PLACE) || spec.type == TYPE(COUNTER) ||
