@@ -58,6 +58,22 @@ static bool always_overruns(Prover *prover, const Obligation *obligation, const 
                                     term_not(terms, term_substitute(terms, &values, overruns))));
 }
 
+static void suggest_guard(Diagnostic *report, const Obligation *obligation, bool is_error) {
+    const Term *limit = obligation->extent, *index = obligation->index;
+    if (is_error) {
+        diagnostic_help(report, term_is_constant(index)
+                                    ? "indices count from 0, and stay below the extent"
+                                    : "guard the access with an `if`, or make the array larger");
+        return;
+    }
+    bool follows_other_extent = false;
+    for (const Loop *loop = obligation->at.loop; loop->depth; loop = loop->entry.loop)
+        follows_other_extent |= term_is_variable(limit) && loop->in_range->roles & ROLE_LAUNCH &&
+                                !(loop->in_range->digest & limit->digest);
+    diagnostic_help(report, "guard the access with an `if`, or rule such launches out with `requires(...)`%s",
+                    follows_other_extent ? "; arrays of one length can have one name for it" : "");
+}
+
 static bool report_overrun(Prover *prover, const Obligation *obligation, bool may_warn) {
     Terms *terms = prover->terms;
     const Term *formula = term_and(terms, fails(prover, obligation), is_as_scheduled(terms, &obligation->at));
@@ -86,9 +102,7 @@ static bool report_overrun(Prover *prover, const Obligation *obligation, bool ma
                     describe_thread(prover, &witness, NULL),
                     check->check == CHECK_INDEX ? "index" : "a range that ends at", index, extent);
     note_witness(prover, report, &witness, &overrun.replayed->at, NULL);
-    diagnostic_help(report, is_error ? "guard the access with an `if`, or make the array larger"
-                                     : "guard the access with an `if`, or rule such launches out with "
-                                       "`requires(...)` or a shared extent name");
+    suggest_guard(report, obligation, is_error);
     return true;
 }
 
@@ -113,6 +127,12 @@ static const char *explain_doubt(Prover *prover, const Obligation *obligation) {
         return "the proof takes more effort than the prover may spend";
     const Unknown *obstacle = find_obstacle(prover, TERM_LIST(obligation->holds));
     if (obstacle) return arena_format(arena, "it depends on %s", describe_obstacle(arena, obstacle));
+    // A counter is as unknown as the bounds of its loop.
+    for (const Loop *loop = obligation->at.loop; loop->depth && !obstacle; loop = loop->entry.loop)
+        if (mentions_any(prover->terms, TERM_LIST(obligation->holds), loop->counters))
+            obstacle = find_obstacle(prover, TERM_LIST(loop->in_range));
+    if (obstacle)
+        return arena_format(arena, "its loop's range depends on %s", describe_obstacle(arena, obstacle));
     return "no guard, `requires` or `assert` rules out a failure";
 }
 

@@ -100,7 +100,7 @@ static const Term *is_inside_total(Prover *prover, const Instance *share, const 
 static const Term *relate(Prover *prover, const Instance *a, const Instance *b) {
     Terms *terms = prover->terms;
     const Claim *x = a->claim, *y = b->claim;
-    if (x->array != y->array || ((!x->array || x->is_carried || y->is_carried) && x != y) ||
+    if (x->array != y->array || ((!x->array || x->is_alias || y->is_alias) && x != y) ||
         (x->kind == CLAIM_TOTAL && y->kind == CLAIM_TOTAL))
         return term_constant(terms, true);
     const Term *a_is_below = term_at_most(terms, a->end, b->start),

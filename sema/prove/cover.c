@@ -30,7 +30,6 @@ static void leave_open(Writer *writer, const Term *variable, const Term *guess) 
 static void compose_rank(Writer *writer, Spread imposed) {
     Terms *terms = writer->prover->terms;
     const Model *model = writer->prover->model;
-    const int *dim = model->check->kernel->block_dim;
     const Term *rank = term_constant(terms, 0);
     int threads = kernel_block_size(model->check->kernel);
     for (int low = 0, high; (threads - 1) >> low; low = high) {
@@ -46,12 +45,9 @@ static void compose_rank(Writer *writer, Spread imposed) {
         }
         rank = term_add_multiple(terms, rank, 1 << low, field);
     }
-    for (int axis = 0; axis < 3; axis++) {
-        const Term *extent = term_constant(terms, dim[axis]);
-        if (dim[axis] > 1)
-            substitution_add(terms, &writer->naming, model->thread[axis], term_modulo(terms, rank, extent));
-        rank = term_divide(terms, rank, extent);
-    }
+    Substitution ids = model_member(model, (Group){.kind = GROUP_BLOCK}, rank);
+    for (uint32_t i = 0; i < ids.from.count; i++)
+        substitution_add(terms, &writer->naming, ids.from.items[i], ids.to.items[i]);
 }
 
 // Leaves the deeper loops' iterations open. Returns false if it cannot be known that this block runs them.
@@ -218,7 +214,7 @@ const Term *gap_facts(Prover *prover, const Access *read, const Term *goal) {
         const Term *is_unfilled = counter ? term_constant(terms, false)
                                           : is_in_unfilled(prover, read, whole, whole->at.loop->depth);
         VEC_EACH (take, prover->trace->claims) {
-            if (!counter || take->array != counter || take->kind != CLAIM_TAKE || take->is_carried) continue;
+            if (!counter || take->array != counter || take->kind != CLAIM_TAKE || take->is_alias) continue;
             bool may_come_first = take->at.position < whole->at.position ||
                                   common_loop(take->at.loop, whole->at.loop) != counter->at.loop;
             if (may_come_first)

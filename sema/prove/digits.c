@@ -106,6 +106,12 @@ static void take_apart(Digits *digits, const Term *index) {
         const Term *low = low_part(terms, sum, stride, &high);
         state(digits, term_and(terms, agrees(digits, sum), in_both(digits, is_below(terms, low, stride))),
               term_and(terms, agrees(digits, high), agrees(digits, low)));
+        Digit top = digit_of(digits, low);
+        if (top.base != low && !top.high)
+            state(digits,
+                  in_both(digits, term_and(terms, top.condition,
+                                           is_below(terms, top.base, term_multiply(terms, top.low, stride)))),
+                  in_both(digits, is_below(terms, low, stride)));
         take_apart(digits, low);
         take_apart(digits, high);
         return;

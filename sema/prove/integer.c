@@ -52,11 +52,25 @@ const Term *term_divide(Terms *terms, const Term *a, const Term *b) {
     return term_add(terms, whole, binary(terms, TERM_DIVIDE, rest, b, range));
 }
 
+// A sum that wraps at each step is the sum that wraps once.
+static const Term *without_wrapping(Terms *terms, const Term *a, Wide modulus) {
+    const Term *sum = a;
+    Polynomial polynomial = polynomial_of(&a);
+    for (uint32_t i = 0; i < polynomial.count; i++) {
+        const Term *part = polynomial.monomials[i];
+        if (part->kind == TERM_MODULO && term_is(part->operands[1], modulus))
+            sum = term_add_multiple(terms, sum, polynomial.coefficients[i],
+                                    term_subtract(terms, part->operands[0], part));
+    }
+    return sum;
+}
+
 const Term *term_modulo(Terms *terms, const Term *a, const Term *b) {
     Interval range = {0, b->range.high >= TERM_INFINITY ? TERM_INFINITY : wide_max(b->range.high - 1, 0)};
     if (is_positive_constant(b)) {
+        if (a->range.low >= 0 && a->range.high < b->constant) return a;
         const Term *whole, *low;
-        a = take_multiples(terms, a, b->constant, &whole);
+        a = take_multiples(terms, without_wrapping(terms, a, b->constant), b->constant, &whole);
         Wide factor = common_factor(terms, a, b->constant, &whole, &low);
         if (factor > 1)
             return term_add_multiple(terms, low, factor,

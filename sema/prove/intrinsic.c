@@ -33,6 +33,13 @@ static Spread outside(const Run *run, Group group) {
     return SPREAD_ALL & ~group_spread(run->model->check->kernel, group);
 }
 
+static const char *name_of_take(const IrExpr *take, const IrVar *counter) {
+    if (take->intrinsic == INTRINSIC_GROUP_TAKE)
+        return "a number that a whole group takes from a counter together";
+    return counter->space == SPACE_SHARED ? "a number taken from a block's own counter"
+                                          : "a number taken from a counter";
+}
+
 static const Term *run_take(Run *run, const IrExpr *expr) {
     View counter = view_of(run, ir_operand(expr, 0));
     const Term *count = value_of(run, ir_operand(expr, 1));
@@ -41,7 +48,8 @@ static const Term *run_take(Run *run, const IrExpr *expr) {
     bool is_shared_by_group = expr->intrinsic == INTRINSIC_GROUP_TAKE;
     const Term *start =
         opaque(run, COUNTER_RANGE, is_shared_by_group ? outside(run, expr->group) : SPREAD_ALL,
-               "a number taken from a counter", expr->span);
+               name_of_take(expr, counter.root), expr->span);
+    start->unknown->is_taken = true;
     learn(run, term_within(run->terms, count, (Interval){0, (Wide)1 << 31}), FACT_STATED);
     // A group takes from the counter that its first thread names, which the others need not name too.
     bool names_one_counter = true;
@@ -55,7 +63,7 @@ static const Claim *take_that_gives(const Run *run, const Term *value, const Loo
     for (uint32_t i = run->trace->claims.count; value && value->unknown && i-- > 0;) {
         const Claim *claim = &run->trace->claims.items[i];
         if (claim->start == value)
-            return claim->kind == CLAIM_TAKE && !claim->is_carried && claim->at.loop == loop ? claim : NULL;
+            return claim->kind == CLAIM_TAKE && !claim->is_alias && claim->at.loop == loop ? claim : NULL;
     }
     return NULL;
 }
@@ -85,9 +93,53 @@ void claim_carried_takes(Run *run, const Induction *induction, const Iteration *
         claim.at.position = loop->entry.position;
         claim.at.guard = term_constant(terms, true);
         claim.start = head;
-        claim.is_carried = true;
+        claim.is_alias = true;
         VEC_PUSH(terms->arena, run->trace->claims, claim);
     }
+}
+
+void receive(Run *run, const Term *result, const Term *value, const Term *condition,
+             const Substitution *sender) {
+    enum { MOST_CLAIMS_SEARCHED = 16 };
+    Terms *terms = run->terms;
+    if (run->replayed || term_is_constant(result)) return;
+    const Term *is_equal = term_equal(terms, result, term_substitute(terms, sender, value));
+    learn_about(run, term_implies(terms, condition, is_equal), TERM_LIST(result));
+    for (uint32_t i = run->trace->claims.count, searched = 0;
+         !run->is_quiet && i-- > 0 && searched++ < MOST_CLAIMS_SEARCHED;) {
+        Claim claim = run->trace->claims.items[i];
+        if (claim.kind != CLAIM_TAKE || claim.is_alias || claim.at.loop != run->here.loop ||
+            !term_mentions(terms, value, claim.start))
+            continue;
+        claim.at.guard = term_and(terms, term_and(terms, run->state.guard, condition),
+                                  term_substitute(terms, sender, claim.at.guard));
+        claim.start = term_substitute(terms, sender, claim.start);
+        claim.count = term_substitute(terms, sender, claim.count);
+        claim.source = term_substitute_all(terms, sender, claim.source);
+        claim.is_alias = true;
+        VEC_PUSH(terms->arena, run->trace->claims, claim);
+    }
+}
+
+// The rank that a broadcast or shuffle reads, or null.
+static const Term *source_rank(Run *run, const IrExpr *expr, const Term *operand) {
+    if (expr->intrinsic == INTRINSIC_BROADCAST || expr->intrinsic == INTRINSIC_SHUFFLE) return operand;
+    if (!intrinsic_is_shuffle(expr->intrinsic)) return NULL;
+    const Term *own = model_group_rank(run->model, expr->group);
+    return expr->intrinsic == INTRINSIC_SHUFFLE_XOR
+               ? term_bit_xor(run->terms, own, operand)
+               : term_add_multiple(run->terms, own, expr->intrinsic == INTRINSIC_SHUFFLE_UP ? -1 : 1,
+                                   operand);
+}
+
+static void receive_from_member(Run *run, const IrExpr *expr, const Term *result,
+                                const Term *const *operands) {
+    const Term *rank = expr->type == TYPE(INT) ? source_rank(run, expr, operands[1]) : NULL;
+    if (!rank) return;
+    Substitution sender = model_member(run->model, expr->group, rank);
+    receive(run, result, operands[0],
+            term_within(run->terms, rank, (Interval){0, model_group_size(run->model, expr->group) - 1}),
+            &sender);
 }
 
 // The values that a term has in any thread. A replay's term speaks of one thread only.
@@ -202,6 +254,7 @@ static const Term *collective_result(Run *run, const IrExpr *expr, const Term *c
               expr->op == OP_MIN ? term_at_most(terms, result, operands[0])
                                  : term_at_most(terms, operands[0], result),
               FACT_STATED);
+    receive_from_member(run, expr, result, operands);
     if (intrinsic == INTRINSIC_BALLOT) claim_votes(run, expr, operands[0], result);
     if (intrinsic == INTRINSIC_ANY) learn(run, term_implies(terms, operands[0], result), FACT_STATED);
     if (intrinsic == INTRINSIC_ALL) learn(run, term_implies(terms, result, operands[0]), FACT_STATED);

@@ -176,6 +176,7 @@ static void advance(Run *run, const Induction *induction, const Term *count, con
 static Iteration run_iteration(Run *run, const Remaining *remaining, Loop *loop) {
     Terms *terms = run->terms;
     const IrStmt *stmt = remaining->stmt;
+    loop->is_run_by_block = !(spread_of_trips(run, stmt) & SPREAD_RANK);
     Iteration iteration = {loop, .left = no_state(run), .returned = no_state(run)};
     for (uint32_t i = 0; i < stmt->counters.count; i++)
         define_counter(run, stmt->counters.items[i],

@@ -6,7 +6,7 @@ enum { MOST_BITS_SPELT_OUT = 12, MOST_XORS_COMPARED = 8, MOST_ENTRIES_LISTED = 2
 typedef struct {
     Terms *terms;
     TermList lemmas, xors;
-    bool is_thorough, has_more;
+    bool is_linear, is_thorough, has_more;
 } Lemmas;
 
 static void state(Lemmas *lemmas, const Term *condition, const Term *holds) {
@@ -49,6 +49,14 @@ static void distribute(Lemmas *lemmas, const Term *product) {
         }
         return;
     }
+}
+
+static void describe_sign(Lemmas *lemmas, const Term *product) {
+    Terms *terms = lemmas->terms;
+    const Term *are_positive = term_constant(terms, true);
+    for (uint32_t i = 0; i < product->count; i++)
+        are_positive = term_and(terms, are_positive, at_least(terms, product->operands[i], 1));
+    state(lemmas, are_positive, at_least(terms, product, 1));
 }
 
 static int width_of(const Term *term) {
@@ -150,6 +158,7 @@ static void describe(Lemmas *lemmas, const Term *term) {
     if (term->kind == TERM_DIVIDE || term->kind == TERM_MODULO) define_division(lemmas, term);
     if (term->kind == TERM_UNKNOWN) list_entries(lemmas, term);
     if (term->kind == TERM_PRODUCT) distribute(lemmas, term);
+    if (term->kind == TERM_PRODUCT && lemmas->is_linear) describe_sign(lemmas, term);
     if (term->kind == TERM_BIT_XOR) describe_xor(lemmas, term);
     if (term->kind == TERM_BIT_AND) describe_and(lemmas, term);
     if (term->kind == TERM_POWER_OF_TWO) describe_power(lemmas, term);
@@ -159,7 +168,7 @@ static void describe(Lemmas *lemmas, const Term *term) {
 TermList with_lemmas(Terms *terms, const Term *formula, Thoroughness thoroughness, bool *has_more) {
     bool is_thorough = thoroughness == LEMMAS_ALL;
     enum { MOST_ROUNDS = 5 };
-    Lemmas lemmas = {.terms = terms, .is_thorough = is_thorough};
+    Lemmas lemmas = {.terms = terms, .is_linear = thoroughness == LEMMAS_LINEAR, .is_thorough = is_thorough};
     VEC_PUSH(terms->arena, lemmas.lemmas, formula);
     TermList parts = {0};
     for (uint32_t round = 0, listed = 0; round < MOST_ROUNDS && listed < lemmas.lemmas.count; round++) {

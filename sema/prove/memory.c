@@ -58,6 +58,7 @@ void record_access(Run *run, View view, Span span, Access how) {
     Terms *terms = run->terms;
     if (view.root->space == SPACE_LOCAL || !view.root->is_writable || !run_is_live(run)) return;
     if (how.writes) run->memory[view.root->id].version = 0;
+    if (how.writes) run->memory[view.root->id].stored.access = NULL;
     if (run->is_quiet) return;
     Access *access = arena_copy(terms->arena, &how, sizeof how);
     access->at = next_point(run, span);
@@ -121,10 +122,28 @@ const Term *contents(Run *run, View view, const Type *type, Span span, bool is_u
     return apply_here(run, unknown, root->space == SPACE_SHARED ? SPREAD_BLOCKS : 0, view.indices);
 }
 
+// What the block's first thread has stored in this iteration, with no write since, is what all now load.
+static void receive_from_leader(Run *run, View view, const IrExpr *load, const Term *value) {
+    Terms *terms = run->terms;
+    const Memory *memory = &run->memory[view.root->id];
+    const Access *store = memory->stored.access;
+    if (!store || store->at.loop != run->here.loop || !store->at.loop->is_run_by_block ||
+        load_may_race(run->model->writes, view.root, load->is_unsafe))
+        return;
+    Substitution leader = model_member(run->model, (Group){.kind = GROUP_BLOCK}, term_constant(terms, 0));
+    const Term *is_stored =
+        term_all_equal(terms, view.indices, term_substitute_all(terms, &leader, store->indices));
+    is_stored = term_and(terms, is_stored, term_substitute(terms, &leader, store->at.guard));
+    if (!(is_stored->roles & ROLE_THREAD)) receive(run, value, memory->stored.value, is_stored, &leader);
+}
+
 const Term *load(Run *run, const IrExpr *expr) {
     View view = scalar_of(run, ir_operand(expr, 0));
     record_access(run, view, expr->span, (Access){.reads = true, .is_unsafe = expr->is_unsafe});
-    return as_type(run, contents(run, view, expr->type, expr->span, expr->is_unsafe), expr->type);
+    const Term *value =
+        as_type(run, contents(run, view, expr->type, expr->span, expr->is_unsafe), expr->type);
+    if (view.root->space == SPACE_SHARED) receive_from_leader(run, view, expr, value);
+    return value;
 }
 
 // How far a place reaches along each of the axes that its view leaves open.
@@ -180,7 +199,13 @@ void run_assignment(Run *run, const IrStmt *stmt) {
     const IrExpr *place = stmt_operand(stmt, 0), *source = stmt_operand(stmt, 1);
     View target = view_of(run, place);
     if (stmt->kind != IR_COPY) {
-        write_place(run, target, place, value_of(run, source), stmt->is_unsafe);
+        const Term *value = value_of(run, source);
+        write_place(run, target, place, value, stmt->is_unsafe);
+        if (stmt->kind == IR_STORE && target.root->space == SPACE_SHARED && source->type == TYPE(INT) &&
+            !run->is_quiet && run_is_live(run)) {
+            run->memory[target.root->id].stored.access = VEC_LAST(run->trace->accesses);
+            run->memory[target.root->id].stored.value = value;
+        }
         return;
     }
     View from = view_of(run, source);

@@ -91,6 +91,23 @@ const Term *model_group_rank(const Model *model, Group group) {
                        term_constant(terms, group.size));
 }
 
+Substitution model_member(const Model *model, Group group, const Term *rank) {
+    Terms *terms = model->terms;
+    const int *dim = model->check->kernel->block_dim;
+    if (group.kind == GROUP_TILE) {
+        const Term *others = term_constant(terms, ~((Wide)(group.size - 1) * group.stride));
+        rank = term_add_multiple(terms, term_bit_and(terms, model_rank(model), others), group.stride, rank);
+    }
+    Substitution ids = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const Term *extent = term_constant(terms, dim[axis]);
+        if (dim[axis] > 1)
+            substitution_add(terms, &ids, model->thread[axis], term_modulo(terms, rank, extent));
+        rank = term_divide(terms, rank, extent);
+    }
+    return ids;
+}
+
 static void add_variables(Terms *terms, TermList *list, const Term *const *ids) {
     for (int axis = 0; axis < 3; axis++)
         if (!term_is_constant(ids[axis])) VEC_PUSH(terms->arena, *list, ids[axis]);

@@ -13,8 +13,7 @@ bool has_barrier(const Loop *loop, bool in_one_block) {
     return loop->largest_barrier >= least_group(in_one_block);
 }
 
-// The index of the loop's first barrier after a position.
-static uint32_t first_after(const Loop *loop, uint32_t position) {
+uint32_t first_barrier_after(const Loop *loop, uint32_t position) {
     uint32_t low = 0, high = loop->barriers.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -31,7 +30,7 @@ static uint32_t first_after(const Loop *loop, uint32_t position) {
 static const Barrier *sure_barrier(const Point *point, GroupKind kind, bool is_after) {
     for (uint32_t position = point->position; point->loop; point = &point->loop->entry) {
         const Loop *loop = point->loop;
-        int64_t i = (int64_t)first_after(loop, position) - !is_after;
+        int64_t i = (int64_t)first_barrier_after(loop, position) - !is_after;
         for (int tried = 0; i >= 0 && i < loop->barriers.count && tried < MOST_BARRIERS_TRIED;
              i += is_after ? 1 : -1) {
             const Barrier *barrier = &loop->barriers.items[i];
@@ -118,7 +117,7 @@ static const Term *on_the_way(Side side, int direction, uint32_t limit, const Lo
     uint32_t low = direction > 0 ? side.at->position : limit,
              high = direction > 0 ? limit : side.at->position;
     for (const Loop *loop = side.at->loop;; loop = loop->entry.loop) {
-        int64_t i = (int64_t)first_after(loop, side.at->position) - (direction < 0);
+        int64_t i = (int64_t)first_barrier_after(loop, side.at->position) - (direction < 0);
         for (int tried = 0; i >= 0 && i < loop->barriers.count && tried < MOST_BARRIERS_TRIED;
              i += direction) {
             const Barrier *barrier = &loop->barriers.items[i];

@@ -1,12 +1,12 @@
 // Runs the proofs in the order in which they hide one another.
 #include "sema/prove/prover.h"
 
-// Each check gets so many of the solver's steps, and more in a larger kernel. Five million take about a
+// Each check gets so many of the solver's steps, and more in a larger kernel. Ten million take about a
 // second.
 enum {
-    BASE_EFFORT = 15000000,
-    EFFORT_FOR_A_STATEMENT = 20000,
-    EFFORT_FOR_WITNESSES = 4000000,
+    BASE_EFFORT = 30000000,
+    EFFORT_FOR_A_STATEMENT = 60000,
+    EFFORT_FOR_WITNESSES = 6000000,
     EFFORT_FOR_INVARIANTS = 10000000
 };
 

@@ -12,6 +12,7 @@ typedef struct Prover {
     Solver *solver;
     Diagnostics *diagnostics;
     CheckOptions options;
+    Map fixes;      // the races reported, by where a barrier would go
     Map verdicts;   // by formula
     int64_t effort; // what is left for the current check, in the solver's steps
     int64_t witness_effort;
@@ -65,6 +66,8 @@ typedef struct {
 
 // Whether the loop holds a barrier that two threads, of one block or of different ones, could share.
 bool has_barrier(const Loop *loop, bool in_one_block);
+// The index of the loop's first barrier after a position.
+uint32_t first_barrier_after(const Loop *loop, uint32_t position);
 // Whether barriers that are plainly passed separate the accesses.
 bool plainly_separated(const Meeting *meeting);
 Neighbours neighbours_of(const Point *point, bool in_one_block);
@@ -110,6 +113,16 @@ const Term *is_as_scheduled(Terms *terms, const Point *point);
 // Whether a replay surely gets to the point.
 bool is_sure(const Point *point);
 bool is_same_site(const Point *a, const Point *b);
+
+// collision.c
+typedef struct {
+    const Meeting *meeting;
+    Witness witness;
+    const Access *found[2]; // in the replays
+    bool is_conditional;    // they collide, if branches on unknown data go their way
+} Collision;
+
+bool find_collision(Prover *prover, const Term *formula, Collision *collision);
 
 // describe.c
 const char *describe_number(Arena *arena, Wide value);

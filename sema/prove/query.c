@@ -146,13 +146,25 @@ TermList axes_of(const Term *const *ids) {
     return (TermList){.items = (const Term **)ids, .count = 3};
 }
 
+// The outermost one: a load, say, and not what its index depends on. A choice's arms go before its condition.
+static const Unknown *first_obstacle(Terms *terms, const Term *term) {
+    if (term->note->visit == terms->visit || !(term->roles & (ROLE_INPUT | ROLE_OPAQUE))) return NULL;
+    term->note->visit = terms->visit;
+    const Unknown *found =
+        term->unknown && term->unknown->role & (ROLE_INPUT | ROLE_OPAQUE) && term->unknown->name
+            ? term->unknown
+            : NULL;
+    for (uint32_t i = 0; !found && i < term->count; i++)
+        found = first_obstacle(terms, term->operands[term->kind == TERM_CHOICE ? (i + 1) % 3 : i]);
+    return found;
+}
+
 const Unknown *find_obstacle(Prover *prover, TermList suspects) {
-    TermList parts = term_parts(prover->terms, suspects);
-    VEC_EACH (part, parts) {
-        const Unknown *unknown = (*part)->unknown;
-        if (unknown && unknown->role & (ROLE_INPUT | ROLE_OPAQUE) && unknown->name) return unknown;
-    }
-    return NULL;
+    const Unknown *found = NULL;
+    prover->terms->visit++;
+    for (uint32_t i = 0; !found && i < suspects.count; i++)
+        found = first_obstacle(prover->terms, suspects.items[i]);
+    return found;
 }
 
 const char *describe_obstacle(Arena *arena, const Unknown *obstacle) {

@@ -1,65 +1,8 @@
-// The message for a race: both accesses, two threads that a replay shows to collide, and a fix.
+// The message for a race: both accesses, two threads that collide or what stands in the way of a proof, and a
+// fix.
 #include "sema/prove/prover.h"
 
-enum { MOST_ACCESSES_COMPARED = 1 << 22 };
-
-typedef struct {
-    const Meeting *meeting;
-    const Access *found[2]; // in the replays
-    bool is_conditional;    // they collide, if branches on unknown data go their way
-} Collision;
-
-// How many barriers that hold both threads come before each access of a replay; -1 once that is unknown.
-static int *count_barriers(Prover *prover, const Meeting *meeting, const Witness *witness,
-                           const Trace *trace) {
-    Terms *terms = prover->terms;
-    int *counts = NEW_ARRAY(terms->arena, int, trace->accesses.count), passed = 0;
-    const Barrier *barrier = trace->kernel->barriers.items;
-    for (uint32_t i = 0, next = 0; i < trace->accesses.count; counts[i++] = passed) {
-        for (; next < trace->kernel->barriers.count &&
-               barrier[next].first < trace->accesses.items[i]->at.position && passed >= 0;
-             next++) {
-            TermList group = model_group(prover->model, barrier[next].group);
-            const Term *holds_both =
-                term_all_equal(terms, group, term_substitute_all(terms, &meeting->renaming, group));
-            if (term_is(term_substitute(terms, &witness->values, holds_both), false)) continue;
-            passed = is_sure(&barrier[next].at) && barrier[next].first == barrier[next].at.position
-                         ? passed + 1
-                         : -1;
-        }
-    }
-    return counts;
-}
-
-static bool replays(const Access *replayed, const Access *access) {
-    if (replayed->writes != access->writes || !is_same_site(&replayed->at, &access->at)) return false;
-    VEC_EACH (index, replayed->indices)
-        if (!term_is_constant(*index)) return false;
-    return true;
-}
-
-static bool shows_collision(Prover *prover, Witness *witness, void *context) {
-    Collision *collision = context;
-    const Meeting *meeting = collision->meeting;
-    const Trace *first = witness->traces[0], *second = witness->traces[1];
-    const int *before_first = count_barriers(prover, meeting, witness, first),
-              *before_second = count_barriers(prover, meeting, witness, second);
-    collision->found[0] = NULL;
-    for (uint32_t i = 0, compared = 0;
-         i < first->accesses.count && before_first[i] >= 0 && compared < MOST_ACCESSES_COMPARED; i++) {
-        const Access *a = first->accesses.items[i];
-        for (uint32_t j = 0; replays(a, meeting->a) && j < second->accesses.count; j++, compared++) {
-            const Access *b = second->accesses.items[j];
-            if (before_first[i] != before_second[j] || !replays(b, meeting->b) ||
-                !term_is(term_all_equal(prover->terms, a->indices, b->indices), true))
-                continue;
-            bool is_certain = is_sure(&a->at) && is_sure(&b->at);
-            if (is_certain || !collision->found[0]) *collision = (Collision){meeting, {a, b}, !is_certain};
-            if (is_certain) return true;
-        }
-    }
-    return collision->found[0];
-}
+#include <string.h>
 
 static const char *noun_of(const Access *access) {
     return access->is_atomic ? "atomic access" : access->writes ? "write" : "read";
@@ -78,19 +21,22 @@ static void note_other_access(Diagnostic *error, const Meeting *meeting) {
     if (a->at.path != b->at.path) note_call_path(error, a->at.path);
 }
 
+static const Unknown *obstacle_in_index(Prover *prover, const Meeting *meeting) {
+    const Unknown *obstacle = find_obstacle(prover, meeting->b->indices);
+    return obstacle ? obstacle : find_obstacle(prover, meeting->a->indices);
+}
+
 static bool has_split_loop(const Point *point) {
     const Loop *loop = point->loop;
     while (loop->depth && !loop->member.kind) loop = loop->entry.loop;
     return loop->depth;
 }
 
-// Returns whether it is an index that the prover cannot follow.
-static bool note_obstacle(Prover *prover, Diagnostic *error, const Meeting *meeting, const Term *formula,
+static void note_obstacle(Prover *prover, Diagnostic *error, const Meeting *meeting, const Term *formula,
                           const Term *as_scheduled) {
     Terms *terms = prover->terms;
     const Access *a = meeting->a, *b = meeting->b;
-    const Unknown *in_index = find_obstacle(prover, b->indices);
-    if (!in_index) in_index = find_obstacle(prover, a->indices);
+    const Unknown *in_index = obstacle_in_index(prover, meeting);
     const Unknown *in_guard = find_obstacle(
         prover, TERM_LIST(point_reached(terms, &b->at, false), point_reached(terms, &a->at, false)));
     if (was_too_hard(prover, formula)) {
@@ -111,59 +57,123 @@ static bool note_obstacle(Prover *prover, Diagnostic *error, const Meeting *meet
                         "the prover cannot tell the two indices apart; `requires` or `assert` can state what "
                         "it is missing");
     }
-    return in_index;
 }
 
-static void suggest_fix(Diagnostic *error, const Meeting *meeting, bool spans_blocks, bool has_opaque_index) {
+// Where a barrier would separate the accesses: a loop, for the end of its body, or a statement. Null if
+// nowhere.
+static const Point *place_for_barrier(const Meeting *meeting) {
     const Access *a = meeting->a, *b = meeting->b;
-    const IrVar *root = a->array->root;
-    const char *barrier = spans_blocks ? "grid.sync()" : "sync_threads()",
-               *wrapper = root->space == SPACE_SHARED ? "SharedAtomic" : "Atomic";
+    if (a->is_atomic) return NULL;
+    if (meeting->differing) return &meeting->differing->entry;
+    const Loop *common = common_loop(a->at.loop, b->at.loop);
+    if (a->at.stmt == b->at.stmt || common->member.kind == GROUP_THREAD) return NULL;
+    const Point *later = &b->at;
+    while (later->loop != common) later = &later->loop->entry;
+    return later;
+}
+
+// The atomic method that does what the statement does, if that is to update the element that it writes.
+static const char *method_for(const Access *write) {
+    const IrStmt *stmt = write->at.stmt;
+    const IrExpr *value = stmt->kind == IR_STORE ? stmt_operand(stmt, 1) : NULL;
+    if (!write->writes || !value || value->kind != IR_PURE) return NULL;
+    bool reads_own = false;
+    for (uint32_t i = 0; i < value->operands.count - (value->op == OP_SUB); i++)
+        reads_own |= ir_operand(value, i)->kind == IR_LOAD &&
+                     ir_equal(ir_operand(ir_operand(value, i), 0), stmt_operand(stmt, 0));
+    if (reads_own && value->op == OP_SUB) return ir_atomics[ATOMIC_SUB].name;
+    for (int method = 0; reads_own && method < ATOMIC_COUNT; method++)
+        if (ir_atomics[method].computes && strcmp(ir_atomics[method].computes, ir_ops[value->op].name) == 0)
+            return ir_atomics[method].name;
+    return NULL;
+}
+
+// "`Atomic(bins)[...].fetch_add(v)`"
+static const char *atomic_form(Arena *arena, const Access *write, const char *method) {
+    const IrVar *root = write->array->root;
+    const char *wrapper = root->space == SPACE_SHARED ? "SharedAtomic" : "Atomic",
+               *indices = root->shape.rank ? "[...]" : "";
+    const char *call = method ? arena_format(arena, "%s(v)", method) : "store(v, relaxed)";
+    if (type_is_scalar(root->type))
+        return arena_format(arena, "`%s(%s)%s.%s`", wrapper, root->name, indices, call);
+    return arena_format(arena, "`%s(%s%s.%s).%s`, for each scalar", wrapper, root->name, indices,
+                        root->type->lane ? "x" : "field", call);
+}
+
+static void suggest_other_fix(Diagnostic *error, const Meeting *meeting, const char *barrier,
+                              const Unknown *obstacle) {
+    const Access *a = meeting->a, *b = meeting->b, *write = b->writes ? b : a;
+    const char *method = method_for(write), *atomic = atomic_form(error->arena, write, method);
     if (a->is_atomic) {
         diagnostic_help(
             error, "`block` scope does not include other blocks: leave the scope out, or write `device`");
-    } else if (meeting->differing) {
-        diagnostic_help_at(error, meeting->differing->entry.span,
-                           "put `%s` at the end of this loop's body, so that its iterations stay apart",
-                           barrier);
-    } else if (a->at.stmt != b->at.stmt && !has_opaque_index) {
-        const Loop *common = common_loop(a->at.loop, b->at.loop);
-        const Point *later = &b->at;
-        while (later->loop != common) later = &later->loop->entry;
-        if (common->member.kind == GROUP_THREAD) {
-            diagnostic_help(error, "split the loop in two, with `%s` between; or write to another array",
-                            barrier);
-        } else {
-            diagnostic_help_at(error, later->stmt->span,
-                               "put `%s` before this, at a point that all threads reach", barrier);
-        }
-    } else if (has_opaque_index) {
+    } else if (obstacle && obstacle->is_taken) {
         diagnostic_help(error,
-                        "write with `%s(%s)[i].store(v, relaxed)`, get distinct indices from a `Counter`, or "
-                        "vouch for it with `unsafe`",
-                        wrapper, root->name);
-    } else if (a != b && a->writes != b->writes) {
+                        "`take(k)` reserves k elements of one counter: keep each thread to its own among "
+                        "them, or write with %s",
+                        atomic);
+    } else if (method && (obstacle || a == b)) {
+        diagnostic_help(error, "update it atomically, with %s", atomic);
+    } else if (obstacle) {
         diagnostic_help(error,
-                        "read into a `let` first, and put `%s` before the write; or write to another array",
+                        "write with %s, get distinct indices from a `Counter`, or vouch for it with `unsafe`",
+                        atomic);
+    } else if (a->writes == b->writes && a->at.stmt == b->at.stmt) {
+        diagnostic_help(error,
+                        "give each thread an element of its own, let one thread write (`if %s.rank == 0`), "
+                        "or write with %s",
+                        meeting->in_one_block ? "block" : "grid", atomic);
+    } else if (common_loop(a->at.loop, b->at.loop)->member.kind == GROUP_THREAD) {
+        diagnostic_help(error, "write to another array; or split the loop in two, with `%s` between",
                         barrier);
     } else {
         diagnostic_help(error,
-                        "give each thread an element of its own, let one thread write (`if block.rank == "
-                        "0`), or use `%s(%s)`",
-                        wrapper, root->name);
+                        "read into a `let` first, and put `%s` before the write; or write to another array",
+                        barrier);
     }
+}
+
+static void suggest_fix(Prover *prover, Diagnostic *error, const Meeting *meeting) {
+    const char *barrier = may_span_blocks(prover, meeting) ? "grid.sync()" : "sync_threads()";
+    const Point *place = place_for_barrier(meeting);
+    if (!place) {
+        suggest_other_fix(error, meeting, barrier, obstacle_in_index(prover, meeting));
+    } else if (meeting->differing) {
+        diagnostic_help_at(error, place->span,
+                           "put `%s` at the end of this loop's body, so that its iterations stay apart",
+                           barrier);
+    } else {
+        diagnostic_help_at(error, place->stmt->span,
+                           "put `%s` before this, at a point that all threads reach", barrier);
+    }
+}
+
+// One missing barrier is one mistake, however many arrays race for want of it. Returns where the error goes.
+static void **slot_for_error(Prover *prover, const Meeting *meeting) {
+    const Point *place = place_for_barrier(meeting);
+    uintptr_t key[] = {place ? (uintptr_t)place->stmt : (uintptr_t)meeting->b, meeting->differing != NULL,
+                       meeting->in_one_block};
+    return map_slot(prover->terms->arena, &prover->fixes, key, sizeof key);
+}
+
+static void note_collision(Prover *prover, Diagnostic *error, const Collision *collision) {
+    const char *first = describe_thread(prover, &collision->witness, NULL),
+               *second = describe_thread(prover, &collision->witness, &collision->meeting->renaming);
+    diagnostic_note(error, (Span){0}, "%s %s and %s both reach `%s`",
+                    collision->is_conditional ? "if the data allows it," : "for example,", first, second,
+                    describe_element(prover, collision->found[1]));
+    note_witness(prover, error, &collision->witness, &collision->found[0]->at, &collision->found[1]->at);
 }
 
 bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bool needs_witness) {
     Terms *terms = prover->terms;
     const Access *b = meeting->b;
+    if (*slot_for_error(prover, meeting)) return true;
     const Term *as_scheduled = term_and(terms, formula, is_as_scheduled(terms, &meeting->a->at));
     as_scheduled = term_and(terms, as_scheduled,
                             term_substitute(terms, &meeting->renaming, is_as_scheduled(terms, &b->at)));
     Collision collision = {.meeting = meeting};
-    Witness witness;
-    bool is_found = !was_too_hard(prover, formula) && find_witness(prover, as_scheduled, &meeting->renaming,
-                                                                   shows_collision, &collision, &witness);
+    bool is_found = !was_too_hard(prover, formula) && find_collision(prover, as_scheduled, &collision);
     bool is_certain = is_found && !collision.is_conditional;
     if (needs_witness && !is_certain) return false;
     Diagnostic *error = diagnostic_error(
@@ -171,17 +181,10 @@ bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bo
         is_certain ? "this %s of `%s` races with another thread's %s"
                    : "cannot prove that this %s of `%s` does not race with another thread's %s",
         noun_of(b), b->array->root->name, noun_of(meeting->a));
+    *slot_for_error(prover, meeting) = error;
     note_other_access(error, meeting);
-    bool has_opaque_index = is_certain ? find_obstacle(prover, b->indices) != NULL
-                                       : note_obstacle(prover, error, meeting, formula, as_scheduled);
-    if (is_found) {
-        const char *first = describe_thread(prover, &witness, NULL),
-                   *second = describe_thread(prover, &witness, &meeting->renaming);
-        diagnostic_note(error, (Span){0}, "%s %s and %s both reach `%s`",
-                        is_certain ? "for example," : "if the data allows it,", first, second,
-                        describe_element(prover, collision.found[1]));
-        note_witness(prover, error, &witness, &collision.found[0]->at, &collision.found[1]->at);
-    }
-    suggest_fix(error, meeting, may_span_blocks(prover, meeting), has_opaque_index);
+    if (!is_certain) note_obstacle(prover, error, meeting, formula, as_scheduled);
+    if (is_found) note_collision(prover, error, &collision);
+    suggest_fix(prover, error, meeting);
     return true;
 }

@@ -28,6 +28,10 @@ typedef struct {
 typedef struct {
     Array *array;
     uint32_t runs;
+    struct {
+        const Access *access;
+        const Term *value;
+    } stored;                // by the last write, if that was a plain store
     uint32_t version, epoch; // no version until the next load
 } Memory;
 
@@ -99,6 +103,9 @@ void declare_array(Run *run, const IrVar *root, const Term *filler, Span span);
 
 // intrinsic.c
 const Term *run_intrinsic(Run *run, const IrExpr *expr);
+// Given the condition, `result` is what `value` is in the thread, of this iteration, that `sender` names.
+void receive(Run *run, const Term *result, const Term *value, const Term *condition,
+             const Substitution *sender);
 const Term *read_total(Run *run, const IrExpr *counter_load);
 
 // local.c: a thread's own arrays and aggregates. Each is one term over stand-ins for its indices.

@@ -9,8 +9,8 @@
 // these steps and hard ones a tenth, which leaves a wide margin for other versions of Z3.
 static const struct { unsigned number, steps; } engines[] = {{2, 2000000}, {6, 400000}};
 
-// A step of the second engine takes up to this many times as long.
-enum { COST_OF_SECOND_ENGINE = 10 };
+// What a step of the second engine and the posing of a term cost, in steps of the first.
+enum { COST_OF_SECOND_ENGINE = 10, COST_OF_A_TERM = 20 };
 // Z3 keeps every expression until its context goes.
 enum { TRANSLATIONS_IN_A_CONTEXT = 200000 };
 
@@ -182,10 +182,12 @@ static Verdict check_with(Solver *solver, size_t engine, TermList formulas, uint
     solver->solver = solver->solvers[engine];
     drop_model(solver);
     solver->query++;
+    uint32_t translations = solver->translations;
     Z3_solver_push(context, solver->solver);
     VEC_EACH (formula, formulas) Z3_solver_assert(context, solver->solver, as_condition(solver, *formula));
     Z3_lbool answer = Z3_solver_check(context, solver->solver);
-    *steps += count_steps(solver) * (engine ? COST_OF_SECOND_ENGINE : 1);
+    *steps += count_steps(solver) * (engine ? COST_OF_SECOND_ENGINE : 1) +
+              (solver->translations - translations) * COST_OF_A_TERM;
     if (answer == Z3_L_TRUE) {
         solver->model = Z3_solver_get_model(context, solver->solver);
         Z3_model_inc_ref(context, solver->model);

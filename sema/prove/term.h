@@ -36,6 +36,7 @@ typedef struct Unknown {
     const Type *type;    // of a parameter or input
     const Type *element; // of an input's array; if that is no scalar, the last operand picks one
     TermList entries;    // of a `const` table, which is a known function of one position
+    bool is_taken;       // from a counter
     uint32_t wanted;     // the last search for facts that met it
     const Term *twin;    // a variable's counterpart in a second thread
 } Unknown;

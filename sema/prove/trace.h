@@ -55,6 +55,7 @@ struct Loop {
     uint32_t depth, last;
     Group group, member;      // of a split loop; otherwise of no kind
     TermList counters;        // iteration variables; only a split loop can have several
+    bool is_run_by_block;     // all of a block's threads run the same iterations
     bool has_constant_ranges; // of a split loop
     const Term *in_range;     // the counters lie within the loop's bounds
     const Term *is_alive;     // no earlier iteration has left the loop
@@ -110,7 +111,8 @@ typedef struct {
     const Array *array; // of a counter
     TermList source;    // equal for claims on the same counter, or in the same sum
     Group group;        // of a prefix sum
-    bool is_carried;    // it is another name for takes made before the loop and in its last iteration
+    bool is_alias;      // it is another name for takes that are claims already: another thread's, or another
+                        // iteration's
 } Claim;
 
 // What every run of a kernel has in common.
@@ -145,9 +147,11 @@ Model *model_new(const Check *check, LoopIntervals *intervals);
 void find_steering_variables(Model *model);
 bool model_has_several_blocks(const Model *model);
 const Term *model_rank(const Model *model);
-// These two are for a tile or the block.
+// These three are for a tile or the block.
 int model_group_size(const Model *model, Group group);
 const Term *model_group_rank(const Model *model, Group group);
+// Turns a thread's ids into those of the member of its group that has this rank.
+Substitution model_member(const Model *model, Group group, const Term *rank);
 // The bits of the thread's position, as terms: equal in two threads exactly when those bits are.
 TermList model_position(const Model *model, Spread bits);
 // Equal in two threads exactly when they are in the same group.

@@ -54,11 +54,8 @@ static bool shows_unwritten(Prover *prover, Witness *witness, void *context) {
     const IrKernel *kernel = prover->model->check->kernel;
     const Term *reader = term_substitute(terms, &witness->values, model_rank(prover->model));
     for (int rank = 0; rank < kernel_block_size(kernel) && count; rank++) {
-        Substitution ids = {0};
-        for (int axis = 0, rest = rank; axis < 3; rest /= kernel->block_dim[axis++])
-            if (kernel->block_dim[axis] > 1)
-                substitution_add(terms, &ids, prover->model->thread[axis],
-                                 term_constant(terms, rest % kernel->block_dim[axis]));
+        Substitution ids =
+            model_member(prover->model, (Group){.kind = GROUP_BLOCK}, term_constant(terms, rank));
         const Trace *other = term_is(reader, rank) ? own : replay(prover, &witness->values, &ids);
         if (!other) return false;
         uint32_t kept = 0;

@@ -138,7 +138,7 @@ static bool try_values(Prover *prover, const Substitution *found, const Substitu
 
 bool find_witness(Prover *prover, const Term *formula, const Substitution *renaming, WitnessTest *test,
                   void *context, Witness *witness) {
-    enum { EFFORT_FOR_A_WITNESS = 2000000 };
+    enum { EFFORT_FOR_A_WITNESS = 3000000 };
     Terms *terms = prover->terms;
     int64_t effort = prover->effort;
     bool is_found = false;

@@ -43,7 +43,7 @@ static void work(const Campaign *campaign, Subjects batch, Progress *progress) {
         if (progress->outcomes[i].is_final) continue;
         begin_step(progress, i, "checking");
         const clock_t start = clock();
-        subject_check(&arena, &batch.items[i]);
+        subject_check(&arena, &batch.items[i], (CheckOptions){.drops_checks = true});
         progress->outcomes[i] = (Outcome){.check_seconds = (double)(clock() - start) / CLOCKS_PER_SEC};
     }
     begin_step(progress, NO_SUBJECT, "translating");

@@ -4,8 +4,6 @@
 #include "sema/sema.h"
 #include "support.h"
 
-#include <string.h>
-
 typedef struct {
     Arena *arena;
     bool has_unsafe;
@@ -15,10 +13,10 @@ typedef struct {
 static void survey_stmt(void *context, IrStmt *stmt) {
     Survey *survey = context;
     survey->has_unsafe |= stmt->is_unsafe;
-    if (stmt->kind != IR_EVALUATE || !ir_is_intrinsic(stmt_operand(stmt, 0), INTRINSIC_SYNC)) return;
-    const Span span = stmt_operand(stmt, 0)->span;
+    if (!barrier_of(stmt)) return;
+    const Span span = barrier_of(stmt)->span;
     VEC_EACH (known, survey->barriers)
-        if (known->start == span.start) return;
+        if (is_same_place(*known, span)) return;
     VEC_PUSH(survey->arena, survey->barriers, span);
 }
 
@@ -39,8 +37,7 @@ static IrProgram lower_file(Arena *arena, const char *path) {
     return program ? *program : (IrProgram){0};
 }
 
-static Subject subject_of(Arena *arena, const IrKernel *kernel) {
-    const Source *source = kernel->function.span.source;
+static Subject subject_of(Arena *arena, const Source *source, const IrKernel *kernel) {
     const char *name = kernel->function.name;
     return (Subject){source->path, source->text, name,
                      .label = arena_format(arena, "%s in %s", name, source->path)};
@@ -49,18 +46,14 @@ static Subject subject_of(Arena *arena, const IrKernel *kernel) {
 void add_kernels(Arena *arena, const char *path, Subjects *subjects) {
     const IrProgram program = lower_file(arena, path);
     VEC_EACH (kernel, program.kernels)
-        if (!survey_kernel(arena, *kernel).has_unsafe) VEC_PUSH(arena, *subjects, subject_of(arena, *kernel));
+        if (!survey_kernel(arena, *kernel).has_unsafe)
+            VEC_PUSH(arena, *subjects, subject_of(arena, program.source, *kernel));
 }
 
-// Blanks keep the lines and columns of the rest.
 static Subject without_barrier(Arena *arena, Subject subject, Span barrier) {
-    char *text = arena_format(arena, "%s", subject.text);
-    const char *semicolon = strchr(text + barrier.end, ';');
-    for (char *next = text + barrier.start; next <= semicolon; next++)
-        if (*next != '\n') *next = ' ';
-    subject.text = text;
-    subject.label = arena_format(arena, "%s, without the barrier at %u:%u", subject.label, span_line(barrier),
-                                 span_column(barrier));
+    subject.deleted = barrier;
+    subject.label = arena_format(arena, "%s, without the barrier at %s:%u", subject.label,
+                                 barrier.source->path, span_line(barrier));
     return subject;
 }
 
@@ -73,6 +66,7 @@ void add_barrier_deletions(Arena *arena, const char *path, Subjects *subjects) {
         check_kernels(kernel, 1, (CheckOptions){0}, &diagnostics);
         if (diagnostics.error_count) continue;
         VEC_EACH (barrier, survey.barriers)
-            VEC_PUSH(arena, *subjects, without_barrier(arena, subject_of(arena, *kernel), *barrier));
+            VEC_PUSH(arena, *subjects,
+                     without_barrier(arena, subject_of(arena, program.source, *kernel), *barrier));
     }
 }

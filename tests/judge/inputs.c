@@ -2,6 +2,7 @@
 #include "inputs.h"
 
 #include "runtime/host/backend.h"
+#include "sema/ir/build.h"
 
 #include <string.h>
 
@@ -53,13 +54,16 @@ static int64_t choose_datum(Random *random, Style style, int64_t position, int64
 }
 
 // Hosts are little-endian, so a narrow integer is the start of a wide one.
-static void store(const Type *type, const gk_buffer *buffer, int64_t position, int64_t value) {
+void store_scalar(void *whole, const Type *type, int scalar, int64_t value) {
+    const Scalar part = type_scalar(type, scalar);
     const float single = (float)value;
     const double real = (double)value;
-    const void *bytes = type == TYPE(F32)   ? (const void *)&single
-                        : type == TYPE(F64) ? (const void *)&real
-                                            : &value;
-    memcpy((char *)buffer->data + position * type->bytes, bytes, (size_t)type->bytes);
+    if (type_is_half(part.type)) value = half_bits(part.type, real_round(part.type, real));
+    if (part.type == TYPE(BOOL)) value &= 1;
+    const void *bytes = part.type == TYPE(F32)   ? (const void *)&single
+                        : part.type == TYPE(F64) ? (const void *)&real
+                                                 : &value;
+    memcpy((char *)whole + part.offset, bytes, (size_t)part.type->bytes);
 }
 
 int64_t element_position(const Element *element, const gk_buffer *array) {
@@ -72,16 +76,23 @@ int64_t element_position(const Element *element, const gk_buffer *array) {
     return position;
 }
 
-void fill_buffer(Random *random, const IrVar *param, const gk_buffer *buffer, const Witness *witness) {
+void fill_buffer(Arena *arena, Random *random, const IrVar *param, const gk_buffer *buffer,
+                 const Witness *witness) {
     static const Style counter_styles[] = {ZEROS, ZEROS, FEW_VALUES};
     const Style style = param->type == TYPE(COUNTER) ? RANDOM_ITEM(random, counter_styles)
                                                      : (Style)random_draw(random, STYLE_COUNT);
     const int64_t count = gk_buffer_bytes(buffer) / buffer->element_bytes;
+    const Type *type = param->type;
+    char *const data = (char *)buffer->data;
     for (int64_t position = 0; position < count; position++)
-        store(param->type, buffer, position, choose_datum(random, style, position, count));
+        for (int scalar = 0; scalar < type->scalar_count; scalar++)
+            store_scalar(data + position * type->bytes, type, scalar,
+                         choose_datum(random, style, position, count));
     if (!witness) return;
     VEC_EACH (setting, witness->settings) {
         const int64_t position = element_position(&setting->element, buffer);
-        if (position >= 0) store(param->type, buffer, position, setting->value);
+        for (int scalar = 0; position >= 0 && scalar < type->scalar_count; scalar++)
+            if (strcmp(scalar_name(arena, "", type, scalar), setting->element.member) == 0)
+                store_scalar(data + position * type->bytes, type, scalar, setting->value);
     }
 }

@@ -3,6 +3,7 @@
 #include "driver/render.h"
 #include "files.h"
 #include "generate.h"
+#include "shortcuts.h"
 #include "support.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@
 static const char usage[] =
     "usage: judge [-c COMPILER] [-g FOLDER] [-d] [-s] COMMAND\n"
     "  random FIRST COUNT  try the generated kernels of COUNT seeds\n"
+    "  shortcuts FIRST COUNT  check them with and without the prover's shortcuts\n"
     "  kernels FILE...     try the kernels of these files\n"
     "  barriers FILE...    try their accepted kernels with each barrier deleted in turn\n"
     "  print SEED          print a generated kernel\n"
@@ -54,7 +56,7 @@ static bool require(bool holds, const char *otherwise) {
     return holds;
 }
 
-static bool try_random(Command *command) {
+static Subjects generate_subjects(Command *command) {
     Arena *arena = &command->arena;
     const Grammar *grammar = grammar_read(arena, command->grammar_folder);
     const uint64_t first = number_at(command, 0), count = number_at(command, 1);
@@ -66,6 +68,16 @@ static bool try_random(Command *command) {
         VEC_PUSH(arena, subjects,
                  (Subject){"random.gk", text, .label = arena_format(arena, "seed %" PRIu64, seed)});
     }
+    return subjects;
+}
+
+static bool try_shortcuts(Command *command) {
+    return compare_shortcuts(generate_subjects(command));
+}
+
+static bool try_random(Command *command) {
+    const Subjects subjects = generate_subjects(command);
+    const uint64_t count = subjects.count;
     Tally tally = {0};
     if (!try_all(command, subjects, &tally)) return false;
     const uint64_t fewest = tally.accepted < tally.rejected.kernels ? tally.accepted : tally.rejected.kernels;
@@ -108,11 +120,9 @@ int main(int count, char **words) {
     static const struct {
         const char *name;
         bool (*run)(Command *command);
-    } commands[] = {{"random", try_random},
-                    {"kernels", try_kernels},
-                    {"barriers", try_barriers},
-                    {"print", print},
-                    {"translate", translate}};
+    } commands[] = {{"random", try_random},   {"shortcuts", try_shortcuts},
+                    {"kernels", try_kernels}, {"barriers", try_barriers},
+                    {"print", print},         {"translate", translate}};
     Command command = {.grammar_folder = "tests/judge/grammar"};
     for (int option; (option = getopt(count, words, "c:g:ds")) != -1;) {
         switch (option) {

@@ -6,17 +6,19 @@ RUN_JUDGE = $(JUDGE) -c "$(CC) $(DETECTOR_CFLAGS)" $(JUDGE_FLAGS)
 FIRST_SEED ?= 1
 KERNELS ?= 20000
 
-CHECKS += check-detector
-.PHONY: check-detector check-judge-random check-judge-barriers campaign
+CHECKS += check-detector check-judge-random check-judge-barriers check-judge-shortcuts
+.PHONY: check-detector check-judge-random check-judge-barriers check-judge-shortcuts campaign sabotage
 
 $(JUDGE_OBJECTS): $(BUILD)/%.o: tests/%.c | $(GENERATED)/parser/grammar.h
 	@mkdir -p $(@D)
 	$(COMPILE) $(COMPILER_INCLUDES) -Iruntime/include -c $< -o $@
 
 # The kernels that it loads find the whole runtime in it.
-$(JUDGE): $(JUDGE_OBJECTS) $(RUNTIME_DETECTOR_OBJECTS) $(RUNTIME_CPU_OBJECTS) $(COMPILER_LIBRARY) \
-    | $(BUILD)/gpuc $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY) $(RUNTIME_DETECTOR_LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic -Wl,--wrap=drop_proved_checks $^ $(COMPILER_LIBS) -ldl -o $@
+JUDGE_PARTS = $(JUDGE_OBJECTS) $(RUNTIME_DETECTOR_OBJECTS) $(RUNTIME_CPU_OBJECTS) $(COMPILER_LIBRARY)
+link_judge = $(CC) $(CFLAGS) $(LDFLAGS) -rdynamic -Wl,--wrap=drop_proved_checks $1 $(JUDGE_PARTS) $(COMPILER_LIBS) -ldl -o $@
+
+$(JUDGE): $(JUDGE_PARTS) | $(BUILD)/gpuc $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY) $(RUNTIME_DETECTOR_LIBRARY)
+	$(call link_judge)
 
 -include $(JUDGE_OBJECTS:.o=.d)
 
@@ -26,8 +28,26 @@ check-judge-random: $(JUDGE)
 campaign: $(JUDGE)
 	$(RUN_JUDGE) random $(FIRST_SEED) $(KERNELS)
 
+check-judge-shortcuts: $(JUDGE)
+	$(JUDGE) shortcuts 1 100
+
+# Each script breaks the source file that its second line names. The judge must find an unsound verdict.
+BREAKAGES := $(patsubst tests/judge/breakages/%.sed,sabotage-%,$(sort $(wildcard tests/judge/breakages/*.sed)))
+.PHONY: $(BREAKAGES)
+sabotage: $(BREAKAGES)
+
+$(BUILD)/judge/broken/%: tests/judge/breakages/%.sed $(JUDGE)
+	@mkdir -p $(@D)
+	source=$$(sed -n '2s/^# //p' $<) && sed -f $< $$source > $@.c && ! cmp -s $$source $@.c
+	$(COMPILE) -w $(COMPILER_INCLUDES) -c $@.c -o $@.o
+	$(call link_judge,$@.o)
+
+$(BREAKAGES): sabotage-%: $(BUILD)/judge/broken/%
+	@$< -s -c "$(CC) $(DETECTOR_CFLAGS)" random $(FIRST_SEED) $(KERNELS) > $<.log; \
+	    grep -m 1 UNSOUND $<.log | sed 's/^====/$*: caught at/' | grep . || { echo "$*: NOT CAUGHT"; false; }
+
 check-judge-barriers: $(JUDGE)
-	@$(RUN_JUDGE) barriers $$(find examples tests bench -name '*.gk' | sort)
+	@$(RUN_JUDGE) barriers $$(find examples tests/run tests/sync tests/ui/race tests/ui/uninit -name '*.gk' | sort)
 
 # The detector's cases, built with each C compiler that is installed. -O2 must not hide an access.
 DETECTOR_COMPILERS := $(foreach name,gcc clang,$(if $(shell command -v $(name) 2>/dev/null),$(name)))

@@ -144,7 +144,7 @@ static void fill_buffers(const gk_launch *launch) {
     VEC_EACH (param, current.subject->kernel->function.params)
         for (int i = 0; i < launch->buffer_count; i++)
             if (strcmp(launch->buffers[i].name, (*param)->name) == 0)
-                fill_buffer(&current.random, *param, &launch->buffers[i], current.witness);
+                fill_buffer(current.arena, &current.random, *param, &launch->buffers[i], current.witness);
 }
 
 // A stopped launch leaves the emulator unusable, as a fault does a GPU. A new process would cost far more.
@@ -174,11 +174,12 @@ static void hear_emulator(void) {
 gk_status run_launch(gk_launch *launch, void **arguments) {
     if (!launch->has_grid)
         gk_launch_grid(launch, launch->kernel->flags & GK_GRID_LOOPS ? current.block_count : 1, 1, 1);
-    if (launch->status != GK_OK) return launch->status;
-    if (is_too_large(launch)) {
+    // Buffers that are larger than those on offer are refused for overlapping.
+    if ((launch->status == GK_OK || strstr(gk_last_error(), "overlaps")) && is_too_large(launch)) {
         current.kind = RUN_TOO_LARGE;
         return GK_BAD_ARGUMENT;
     }
+    if (launch->status != GK_OK) return launch->status;
     fill_buffers(launch);
     current.kind = RUN_CLEAN;
     current.accesses_left = USUAL_ACCESSES * current.allowance;
@@ -199,18 +200,23 @@ static int64_t choose_block_count(void) {
 // Returns false if the launch did not start.
 static bool attempt(Text *account) {
     const IrVars *params = &current.subject->kernel->function.params;
-    int64_t values[MOST_PARAMETERS] = {0};
-    if (params->count > MOST_PARAMETERS) give_up("%s has too many parameters", current.subject->label);
-    for (uint32_t i = 0; i < params->count; i++) {
-        const IrVar *param = params->items[i];
+    const IrVars *signature = &current.subject->kernel->signature;
+    if (signature->count > MOST_PARAMETERS) give_up("%s has too many parameters", current.subject->label);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const IrVar *whole = signature->items[i];
         if (!current.buffers[i]) current.buffers[i] = gk_alloc(BUFFER_BYTES);
-        if (param->kind != VAR_VALUE) continue;
-        values[i] = choose_value(&current.random, current.subject->kernel, param, current.witness);
-        text_format(account, "%s = %" PRId64 ", ", param->name, values[i]);
+        VEC_EACH (each, *params) {
+            const IrVar *param = *each;
+            if (param->kind != VAR_VALUE || (param != whole && param->whole != whole)) continue;
+            const int64_t value =
+                choose_value(&current.random, current.subject->kernel, param, current.witness);
+            store_scalar(current.buffers[i], whole->type, param->part, value);
+            text_format(account, "%s = %" PRId64 ", ", param->name, value);
+        }
     }
     current.block_count = choose_block_count();
     text_format(account, "%" PRId64 " blocks if free to choose: ", current.block_count);
-    return current.subject->launcher(current.buffers, values) == GK_OK;
+    return current.subject->launcher(current.buffers) == GK_OK;
 }
 
 Run run_subject(Arena *arena, const Subject *subject, const Witness *witness, uint64_t seed) {

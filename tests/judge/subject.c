@@ -14,7 +14,8 @@
 #include <unistd.h>
 
 IrProgram *lower_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics) {
-    AstFile *file = parse_file(arena, source_new(arena, path, text, strlen(text)), diagnostics);
+    AstFile *file = load_files(arena, source_new(arena, path, text, strlen(text)), (Strings){0},
+                               &(Sources){0}, diagnostics);
     if (!file) return NULL;
     resolve_names(arena, file, diagnostics);
     IrProgram *program = lower_program(arena, file, diagnostics);
@@ -56,14 +57,32 @@ static IrKernel *find_kernel(const IrProgram *program, const char *name) {
     return NULL;
 }
 
-void subject_check(Arena *arena, Subject *subject) {
+const IrExpr *barrier_of(const IrStmt *stmt) {
+    const bool is_barrier =
+        stmt->kind == IR_EVALUATE && ir_is_intrinsic(stmt_operand(stmt, 0), INTRINSIC_SYNC);
+    return is_barrier ? stmt_operand(stmt, 0) : NULL;
+}
+
+bool is_same_place(Span a, Span b) {
+    return a.start == b.start && strcmp(a.source->path, b.source->path) == 0;
+}
+
+static void delete_barrier(void *context, IrStmt *stmt, IrBlock *out) {
+    const Subject *subject = context;
+    if (!barrier_of(stmt) || !is_same_place(barrier_of(stmt)->span, subject->deleted))
+        VEC_PUSH(subject->kernel->arena, *out, stmt);
+}
+
+void subject_check(Arena *arena, Subject *subject, CheckOptions options) {
     subject->diagnostics = (Diagnostics){.arena = arena};
     const IrProgram *program = lower_text(arena, subject->path, subject->text, &subject->diagnostics);
+    subject->program = program;
     subject->kernel = program ? find_kernel(program, subject->kernel_name) : NULL;
     if (!subject->kernel) return;
+    if (subject->deleted.source) ir_rewrite(&subject->kernel->function.body, delete_barrier, subject);
     Checks checks = {.arena = arena};
     ir_walk(&subject->kernel->function.body, &(IrVisitor){.expr = collect_check, .context = &checks});
-    check_kernels(&subject->kernel, 1, (CheckOptions){.drops_checks = true}, &subject->diagnostics);
+    check_kernels(&subject->kernel, 1, options, &subject->diagnostics);
     VEC_EACH (check, checks.found)
         if (!(*check)->is_checked) mark_as_proved(arena, *check);
 }
@@ -79,12 +98,34 @@ const char *translate_unchecked(Arena *arena, IrProgram *program) {
     return print_cuda(arena, program);
 }
 
-static void print_launcher(Text *out, const IrFunction *kernel) {
-    text_format(out, "gk_status %s_run(void *const *buffers, const int64_t *values) {\n", kernel->name);
-    text_format(out, "    return %s_launch(NULL", kernel->name);
-    for (uint32_t i = 0; i < kernel->params.count; i++)
-        text_format(out, ", %s[%u]", kernel->params.items[i]->kind == VAR_VALUE ? "values" : "buffers", i);
+static void print_launcher(Text *out, const IrKernel *kernel) {
+    text_format(out, "gk_status %s_run(void *const *buffers) {\n", kernel->function.name);
+    text_format(out, "    return %s_launch(NULL", kernel->function.name);
+    for (uint32_t i = 0; i < kernel->signature.count; i++) {
+        const IrVar *param = kernel->signature.items[i];
+        const bool is_buffer = param->kind != VAR_VALUE && param->space == SPACE_GLOBAL;
+        text_format(out, is_buffer ? ", (%s *)buffers[%u]" : ", *(%s *)buffers[%u]", param->type->c_name, i);
+    }
     text_add(out, ");\n}\n");
+}
+
+static void rename_table(void *context, IrExpr *expr) {
+    const IrKernel *kernel = context;
+    const char *prefix = kernel->function.name;
+    if (expr->kind == IR_PLACE && expr->var->table && strncmp(expr->var->name, prefix, strlen(prefix)) != 0)
+        expr->var->name = arena_format(kernel->arena, "%s_%s", prefix, expr->var->name);
+}
+
+// Subjects come from different files, whose names may clash.
+static void add_renamed(Arena *arena, IrProgram *program, const Subject *subject) {
+    IrKernel *kernel = subject->kernel;
+    kernel->function.name = arena_format(arena, "subject%u", program->kernels.count);
+    VEC_PUSH(arena, program->kernels, kernel);
+    VEC_EACH (type, subject->program->structs) {
+        ((Type *)*type)->c_name = arena_format(arena, "%s_%s", kernel->function.name, (*type)->c_name);
+        VEC_PUSH(arena, program->structs, *type);
+    }
+    ir_walk(&kernel->function.body, &(IrVisitor){.expr = rename_table, .context = kernel});
 }
 
 // The three renamed functions are run.c's.
@@ -93,9 +134,8 @@ static const char *translate_together(Arena *arena, Subjects subjects) {
     Text launchers = {.arena = arena};
     VEC_EACH (subject, subjects) {
         if (!subject->kernel) continue;
-        subject->kernel->function.name = arena_format(arena, "subject%u", program.kernels.count);
-        VEC_PUSH(arena, program.kernels, subject->kernel);
-        print_launcher(&launchers, &subject->kernel->function);
+        add_renamed(arena, &program, subject);
+        print_launcher(&launchers, subject->kernel);
     }
     return arena_format(arena,
                         "#define gk_launch_run run_launch\n#define gk_emulator_fault run_fail\n"

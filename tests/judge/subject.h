@@ -3,19 +3,21 @@
 #define TESTS_JUDGE_SUBJECT_H
 
 #include "base/diagnostic.h"
-#include "sema/ir/ir.h"
+#include "sema/sema.h"
 
 #include <gpuc/host.h>
 
-// Calls a launcher. Each parameter takes the buffer or the value at its own position.
-typedef gk_status Launcher(void *const *buffers, const int64_t *values);
+// Calls a launcher. Each parameter of the signature takes the buffer at its position, or the value in it.
+typedef gk_status Launcher(void *const *buffers);
 
 typedef struct {
     const char *path, *text;
     const char *kernel_name; // null for the file's first
     const char *label;       // what a report calls it
+    Span deleted;            // of a barrier to leave out, if it has a source
     // Set by subject_check.
     IrKernel *kernel; // null if the file has an error that leaves nothing to run
+    const IrProgram *program;
     Diagnostics diagnostics;
     // Set by subjects_load.
     Launcher *launcher;
@@ -28,8 +30,12 @@ typedef VEC(Subject) Subjects;
 
 // Parses and types a file, without the safety checks. Gives null if that finds an error.
 IrProgram *lower_text(Arena *arena, const char *path, const char *text, Diagnostics *diagnostics);
+// The call, if the statement is a barrier and nothing else; otherwise null.
+const IrExpr *barrier_of(const IrStmt *stmt);
+// For spans from two readings of the same files.
+bool is_same_place(Span a, Span b);
 // Runs the safety checks, and marks the run-time checks that they prove needless.
-void subject_check(Arena *arena, Subject *subject);
+void subject_check(Arena *arena, Subject *subject, CheckOptions options);
 // The first error, or null if the kernel is accepted.
 const Diagnostic *subject_error(const Subject *subject);
 

@@ -55,9 +55,13 @@ static Element read_element(Reader *reader) {
     const char *start = reader->next;
     while (isalnum((unsigned char)*reader->next) || *reader->next == '_') reader->next++;
     Element element = {.name = arena_string(reader->arena, start, (size_t)(reader->next - start))};
-    if (!accept(reader, "[")) return element;
-    element.rank = read_numbers(reader, element.indices, MOST_AXES);
-    expect(reader, "]");
+    if (accept(reader, "[")) {
+        element.rank = read_numbers(reader, element.indices, MOST_AXES);
+        expect(reader, "]");
+    }
+    const size_t length = strcspn(reader->next, " `");
+    element.member = arena_string(reader->arena, reader->next, length);
+    reader->next += length;
     return element;
 }
 
@@ -106,7 +110,11 @@ const Witness *witness_of(Arena *arena, const Diagnostic *diagnostic) {
 }
 
 const Setting *witness_setting(const Witness *witness, const char *name) {
-    VEC_EACH (setting, witness->settings)
-        if (strcmp(setting->element.name, name) == 0) return setting;
+    VEC_EACH (setting, witness->settings) {
+        const size_t length = strlen(setting->element.name);
+        if (strncmp(setting->element.name, name, length) == 0 &&
+            strcmp(setting->element.member, name + length) == 0)
+            return setting;
+    }
     return NULL;
 }

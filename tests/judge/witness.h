@@ -13,6 +13,7 @@ typedef struct {
 // A name, with indices if it is an element of an array.
 typedef struct {
     const char *name;
+    const char *member; // the scalar of a vector or struct, such as ".at.y"; or empty
     int rank;
     int64_t indices[MOST_AXES];
 } Element;
