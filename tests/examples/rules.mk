@@ -19,25 +19,26 @@ CHECKS += check-examples-nvcc check-examples-unsafe check-examples-train
 .PHONY: check-examples-nvcc check-examples-unsafe check-examples-train
 
 # The race detector watches the one example that has `unsafe`.
-$(BUILD)/detector/spin_lock: $(GENERATED)/examples/primitives/spin_lock.gk.cu tests/examples/primitives/spin_lock.c \
+$(BUILD)/examples/spin_lock: $(GENERATED)/examples/primitives/spin_lock.gk.cu tests/examples/primitives/spin_lock.c \
     $(SUPPORT_OBJECTS) $(RUNTIME_HEADERS) $(RUNTIME_DETECTOR_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $$($(BUILD)/gpuc --cpu --detect-races --cflags) -x c -c $< -o $@.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -I$(BUILD)/include -I$(<D) -Itests/support $@.o $(filter %.c %.o,$^) \
 	    $$($(BUILD)/gpuc --cpu --detect-races --libs) -o $@
 
-check-examples-unsafe: $(BUILD)/detector/spin_lock
+check-examples-unsafe: $(BUILD)/examples/spin_lock
 	@printf 'spin_lock, under the race detector: '; $<
 
 # The GPT example's own program. A whole run on the emulator would be slow; gallery/gpt tests the learning.
-$(BUILD)/train: $(GENERATED)/examples/gpt/gpt.gk.cu $(wildcard examples/gpt/*.[ch]) $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY)
+$(BUILD)/examples/train: $(GENERATED)/examples/gpt/gpt.gk.cu $(wildcard examples/gpt/*.[ch]) $(RUNTIME_HEADERS) $(RUNTIME_CPU_LIBRARY)
+	@mkdir -p $(@D)
 	$(EMULATOR_COMPILE) $(LDFLAGS) -I$(<D) $(filter %.c,$^) -x c $< $$($(BUILD)/gpuc --cpu --libs) -o $@
 
-check-examples-train: $(BUILD)/train
+check-examples-train: $(BUILD)/examples/train
 	@$< 1 > $<.log && grep -a '^step   1: loss [45]' $<.log && grep -aq '^write the' $<.log
 
 ifneq ($(HAVE_NVCC),)
-check-examples-nvcc: $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.o)
+check-examples-nvcc: $(EXAMPLES:%.gk=$(BUILD)/%.o)
 	@echo "nvcc compiled $(words $^) examples without a warning"
 else
 check-examples-nvcc:
@@ -45,7 +46,7 @@ check-examples-nvcc:
 	@test -z "$(CI)"
 endif
 
--include $(EXAMPLES:%.gk=$(BUILD)/nvcc/%.d)
-$(BUILD)/nvcc/examples/%.o: $(GENERATED)/examples/%.gk.cu | $(RUNTIME_HEADERS)
+-include $(EXAMPLES:%.gk=$(BUILD)/%.d)
+$(BUILD)/examples/%.o: $(GENERATED)/examples/%.gk.cu | $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
 	$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -MMD -MP -I$(BUILD)/include -c $< -o $@
