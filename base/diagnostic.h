@@ -21,6 +21,7 @@
     X(RACE, "race")                                                                                          \
     X(UNINIT, "uninit")                                                                                      \
     X(UNUSED, "unused")                                                                                      \
+    X(OPTIMISATION, "optimisation")                                                                          \
     X(RUN_TIME_CHECK, "run-time-check")
 
 typedef enum {

@@ -4,6 +4,8 @@
 #include "emit/emit.h"
 #include "sema/ir/intervals.h"
 
+#include <stdlib.h>
+
 IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
                           Diagnostics *diagnostics) {
     inputs->imported = (Sources){0};
@@ -28,20 +30,40 @@ static const struct {
 } passes[] = {
 #define PASS(function)                                                                                       \
     { #function, function }
-    PASS(expand_collectives), PASS(lower_arrays),
-    PASS(join_lanes),         PASS(lower_loops),
-    PASS(prove_by_intervals), PASS(drop_proved_checks),
-    PASS(ir_flatten_checks),  PASS(lower_addresses),
-    PASS(hoist_shared),       PASS(tidy),
+    PASS(expand_collectives),
+    PASS(lower_arrays),
+    PASS(join_lanes),
+    PASS(lower_loops),
+    PASS(prove_by_intervals),
+    PASS(drop_proved_checks),
+    PASS(ir_flatten_checks),
+    PASS(lower_addresses),
+    PASS(hoist_shared),
+    PASS(narrow_integers),
+    PASS(tidy),
 };
 
-void compile_prepare(IrProgram *program, FILE *dump) {
-    VEC_EACH (kernel, program->kernels) {
-        if (dump) fprintf(dump, "; as checked\n%s", ir_dump(*kernel));
-        for (size_t i = 0; i < COUNT_OF(passes); i++) {
-            passes[i].run(*kernel);
-            if (dump) fprintf(dump, "; after %s\n%s", passes[i].name, ir_dump(*kernel));
-        }
-        ir_verify(*kernel);
+static void run_passes(IrKernel *kernel, FILE *dump) {
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        passes[i].run(kernel);
+        if (dump) fprintf(dump, "; after %s\n%s", passes[i].name, ir_dump(kernel));
     }
+    ir_verify(kernel);
+}
+
+void compile_for_printing(IrProgram *program, Preparation preparation) {
+    VEC_EACH (each, program->kernels) {
+        IrKernel *kernel = *each;
+        if (preparation.dump) fprintf(preparation.dump, "; as checked\n%s", ir_dump(kernel));
+        if (preparation.optimises)
+            optimise(kernel,
+                     preparation.remarks ? preparation.remarks : &(Diagnostics){.arena = kernel->arena});
+        run_passes(kernel, preparation.dump);
+        if (kernel->fast) run_passes(kernel->fast, preparation.dump);
+        if (preparation.remarks) remark_on_checks(kernel->fast ? kernel->fast : kernel, preparation.remarks);
+    }
+}
+
+void compile_prepare(IrProgram *program, FILE *dump) {
+    compile_for_printing(program, (Preparation){.optimises = getenv("GPUC_OPTIMISE") != NULL, .dump = dump});
 }

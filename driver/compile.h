@@ -16,7 +16,15 @@ typedef struct {
 // Parses, types and checks a file. Returns null if it is rejected.
 IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
                           Diagnostics *diagnostics);
-// Readies a checked program for printing. Writes the IR after each pass to `dump`, unless that is null.
+
+typedef struct {
+    bool optimises;
+    FILE *dump;           // gets the IR after each pass, unless it is null
+    Diagnostics *remarks; // gets what the optimiser did and the checks that remain, unless it is null
+} Preparation;
+
+// Readies a checked program for printing.
+void compile_for_printing(IrProgram *program, Preparation preparation);
 void compile_prepare(IrProgram *program, FILE *dump);
 
 #endif

@@ -5,6 +5,11 @@
 #include "base/diagnostic.h"
 #include "sema/ir/ir.h"
 
+// Reschedules a checked kernel, and may give it a `fast` variant. Says in `remarks` what it did, or why not.
+void optimise(IrKernel *kernel, Diagnostics *remarks);
+// Computes a fast variant's `int`s in 32 bits where they fit.
+void narrow_integers(IrKernel *kernel);
+
 // Turns collectives that the prelude implements into calls of it.
 void expand_collectives(IrKernel *kernel);
 // Turns fills and copies of arrays into loops.

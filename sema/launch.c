@@ -115,7 +115,10 @@ static void plan_work(void *context, IrStmt *loop) {
     if (planner->kernel->grid.count) return;
     int block_size = kernel_block_size(planner->kernel);
     Group member = loop->member;
-    IrWork work = {.members_per_block = member.kind == GROUP_BLOCK  ? 1
+    IrWork work = {.loop = loop->id,
+                   .width = 1,
+                   .ahead = 1,
+                   .members_per_block = member.kind == GROUP_BLOCK  ? 1
                                         : member.kind == GROUP_TILE ? block_size / member.size
                                                                     : block_size};
     Builder at = host_builder(planner, loop->span);

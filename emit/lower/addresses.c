@@ -10,10 +10,9 @@ static bool is_indexed(const IrExpr *place) {
 // Where a place starts, counted in steps along its own first axis, or in elements if it has none.
 static IrExpr *position_of(Builder at, const IrExpr *place) {
     if (!is_indexed(place)) return build_int(at, 0);
-    IrExpr *position =
-        build_unchecked(at, OP_ADD, position_of(at, ir_operand(place, 0)), ir_operand(place, 1));
+    IrExpr *position = build_offset(at, OP_ADD, position_of(at, ir_operand(place, 0)), ir_operand(place, 1));
     if (place->kind == IR_SLICE || !place->shape.rank || ir_is_integer(position, 0)) return position;
-    return build_unchecked(at, OP_MUL, position, build_copy(at, place->shape.extents[0]));
+    return build_offset(at, OP_MUL, position, build_copy(at, place->shape.extents[0]));
 }
 
 void lower_address(IrKernel *kernel, IrExpr *place) {

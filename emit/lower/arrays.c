@@ -53,8 +53,7 @@ static void copy_chunks(Builder at, IrVar *target, IrVar *source, int bytes) {
     inside.block = &loop->body;
     IrExpr *from = element_in(inside, source, loop);
     if (!is_local(target) && !is_local(source)) {
-        Shape shape =
-            shape_join(at.kernel->arena, (Shape){1, &(IrExpr *){build_int(at, elements)}}, (Shape){0});
+        Shape shape = build_row_shape(at, elements);
         IrExpr *chunk = build_nth_element(
             inside, build_use(inside, build_temporary(inside, "chunk", source->type, shape)), 0);
         build_move(inside, chunk, from, bytes);

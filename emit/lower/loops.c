@@ -23,17 +23,14 @@ static void lower_split(Builder at, IrStmt *loop) {
     IrExprs lengths = {0};
     bool is_direct = loop->counters.count == 1 && ir_is_integer(stmt_operand(loop, 0), 0);
     for (uint32_t i = 0; !is_direct && i < loop->operands.count; i += 2)
-        VEC_PUSH(arena, lengths,
-                 build_leaf(at, "length",
-                            build_range_length(at, stmt_operand(loop, i), stmt_operand(loop, i + 1))));
-    IrExpr *total = is_direct
-                        ? stmt_operand(loop, 1)
-                        : build_leaf(at, "indices", build_index_count(at, lengths.items, lengths.count));
+        VEC_PUSH(arena, lengths, build_leaf(at, "length", build_split_length(at, loop, i / 2)));
+    IrExpr *total = is_direct ? stmt_operand(loop, 1)
+                              : build_leaf(at, "indices", build_split_count(at, loop, lengths.items));
     IrStmt *strided = build_stmt(at, IR_FOR,
                                  OPERANDS(build_member(at, loop->group, loop->member), total,
                                           build_member_count(at, loop->group, loop->member)));
     strided->unroll = loop->unroll;
-    strided->is_checked = true;
+    strided->is_checked = !loop->has_small_count;
     VEC_PUSH(arena, strided->counters,
              is_direct ? loop->counters.items[0] : build_var(at, VAR_VALUE, "number", TYPE(INT)));
     at.block = &strided->body;

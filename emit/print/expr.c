@@ -216,9 +216,13 @@ static void print_select(Printer *printer, const IrExpr *select) {
 
 static void print_id(Printer *printer, const IrExpr *expr) {
     static const char *const ids[] = {
-        [ID_THREAD] = "thread_id", [ID_BLOCK] = "block_id", [ID_GRID_DIM] = "grid_dim"};
+        [ID_THREAD] = "thread_id",    [ID_BLOCK] = "block_id",        [ID_GRID_DIM] = "grid_dim",
+        [ID_TEAM_SIZE] = "team_size", [ID_TEAM_INDEX] = "team_index", [ID_TEAM_COUNT] = "team_count"};
     if (expr->id == ID_RESIDENT_BLOCKS) {
         add(printer, "gk_launch_resident_blocks(&gk_call)");
+    } else if (expr->id >= ID_TEAM_SIZE) {
+        printer->output->is_scheduled = true;
+        text_format(&printer->text, "gk_%s()", ids[expr->id]);
     } else {
         text_format(&printer->text, "gk_%s_%c()", ids[expr->id], "xyz"[expr->axis]);
     }

@@ -10,6 +10,12 @@ static void print_banner(Text *out, const IrProgram *program) {
     text_add(out, ". Edit that file, not this one.\n");
 }
 
+static void add_kernel(Output *output, KernelFacts *facts) {
+    Printer printer = printer_new(output, facts);
+    print_kernel(&printer);
+    text_add(&output->functions, text_string(&printer.text));
+}
+
 // The launchers come first, because they belong to no line of gk and `#line` cannot be turned off again.
 const char *print_cuda(Arena *arena, const IrProgram *program) {
     Output output = output_new(arena, program, false);
@@ -17,13 +23,14 @@ const char *print_cuda(Arena *arena, const IrProgram *program) {
     VEC_EACH (kernel, program->kernels) {
         KernelFacts *facts = kernel_facts(arena, *kernel);
         print_launcher(&output, facts, &launchers);
-        Printer printer = printer_new(&output, facts);
-        print_kernel(&printer);
-        text_add(&output.functions, text_string(&printer.text));
+        add_kernel(&output, facts);
+        if ((*kernel)->fast) add_kernel(&output, kernel_facts(arena, (*kernel)->fast));
     }
     print_banner(&out, program);
     text_add(&out, "#include <gpuc/kernel.h>\n");
     if (output.prints) text_add(&out, "#include <gpuc/print.h>\n");
+    if (output.is_scheduled) text_add(&out, "#include <gpuc/schedule.h>\n");
+    if (output.has_caches) text_add(&out, "#include <gpuc/cache.h>\n");
     if (output.uses_halves) text_add(&out, "#include <gpuc/half.h>\n");
     print_structs(&output, &out);
     text_add(&out, text_string(&output.tables));

@@ -98,7 +98,7 @@ static void print_for_head(Printer *printer, const IrStmt *loop) {
     Text *text = &printer->text;
     const IrExpr *end = stmt_operand(loop, 1), *step = stmt_operand(loop, 2);
     const char *counter = declare_name(printer, loop->counters.items[0]);
-    text_format(text, "for (int64_t %s = ", counter);
+    text_format(text, "for (%s %s = ", loop->counters.items[0]->type->c_name, counter);
     print_value(printer, stmt_operand(loop, 0));
     text_format(text, "; %s < ", counter);
     print_comparand(printer, end);
@@ -247,7 +247,7 @@ void print_kernel_head(Printer *printer) {
     } else {
         text_format(text, "GK_KERNEL(%d)", kernel_block_size(kernel));
     }
-    text_format(text, " void %s_kernel(gk_context gk", kernel->function.name);
+    text_format(text, " void %s(gk_context gk", c_kernel_name(kernel, "kernel"));
     IrVars arguments = kernel_arguments(kernel);
     VEC_EACH (each, arguments) {
         bool is_restricted = (*each)->kind == VAR_STORAGE && !(*each)->is_writable;

@@ -1,78 +1,6 @@
 // Prints intrinsics as calls of the runtime.
 #include "emit/print/print.h"
 
-#include <string.h>
-
-static const char *const space_names[] = {[SPACE_SHARED] = "shared", [SPACE_GLOBAL] = "global"};
-
-// The table's instruction, with the type filled in: "add.+" on i64 is "add.u64".
-static const char *instruction_for(Arena *arena, const char *pattern, const Type *type) {
-    int stem = (int)strlen(pattern) - 1;
-    int letter = (unsigned char)pattern[stem];
-    if (letter == '?' || letter == '+')
-        letter = type_is(type, FAMILY_FLOAT)                     ? 'f'
-                 : type_is(type, FAMILY_SIGNED) && letter == '?' ? 's'
-                                                                 : 'u';
-    return arena_format(arena, "%.*s%c%d", stem, pattern, letter, type->bytes * 8);
-}
-
-// `red` returns nothing and so is cheaper, but it is not a read on which an acquiring fence can build.
-static bool can_skip_result(const Printer *printer, const IrExpr *atomic) {
-    return atomic_is_fetch(atomic->method) &&
-           (atomic->order == ORDER_RELAXED || atomic->order == ORDER_RELEASE) &&
-           !printer->facts->has_acquiring_fence;
-}
-
-// Returns the name of a function for exactly this operation, and has the output define it once.
-static const char *define_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
-    Output *output = printer->output;
-    output->uses_halves |= type_is_half(ir_operand(atomic, 0)->type);
-    const AtomicInfo *info = &ir_atomics[atomic->method == ATOMIC_SUB ? ATOMIC_ADD : atomic->method];
-    const IrExpr *cell = ir_operand(atomic, 0);
-    bool is_native = info->native_cells >> cell->type->id & 1,
-         is_reduction = is_native && !is_result_used && can_skip_result(printer, atomic);
-    const char *space = space_names[cell->var->root->space], *order = ir_order_names[atomic->order],
-               *scope = ir_scope_names[atomic->scope];
-    const char *name =
-        arena_format(output->arena, "gk_%s_%s_%s_%s_%s",
-                     is_reduction ? arena_format(output->arena, "atomic_%s", info->computes) : info->name,
-                     cell->type->name, space, order, scope);
-    void **defined = map_string_slot(output->arena, &output->atomic_names, name);
-    if (*defined) return name;
-    *defined = output;
-    if (type_is_half(cell->type) && info->computes) {
-        text_format(&output->atomics, "GK_ATOMIC_ADD_HALF(%s, %s, %s, %s, %s)\n", name, cell->type->name,
-                    space, order, scope);
-        return name;
-    }
-    const char *form = atomic->method == ATOMIC_LOAD    ? "LOAD"
-                       : atomic->method == ATOMIC_STORE ? "STORE"
-                       : atomic->method == ATOMIC_CAS   ? "CAS"
-                       : is_reduction                   ? "REDUCE"
-                       : is_native                      ? "NATIVE"
-                                                        : "LOOP";
-    text_format(&output->atomics, "GK_ATOMIC_%s(%s, %s, ", form, name, cell->type->name);
-    if (info->computes) text_format(&output->atomics, "%s, ", info->computes);
-    if (info->computes && is_native)
-        text_format(&output->atomics, "\"%s\", ",
-                    instruction_for(output->arena, info->instruction, cell->type));
-    text_format(&output->atomics, "%s, %s, %s)\n", space, order, scope);
-    return name;
-}
-
-static void print_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
-    text_format(&printer->text, "%s(", define_atomic(printer, atomic, is_result_used));
-    if (atomic->method == ATOMIC_SUB) {
-        print_argument(printer, ir_operand(atomic, 0));
-        text_format(&printer->text, ", gk_neg_%s(", atomic->type->name);
-        print_value(printer, ir_operand(atomic, 1));
-        text_add(&printer->text, ")");
-    } else {
-        print_arguments(printer, &atomic->operands);
-    }
-    text_add(&printer->text, ")");
-}
-
 static bool is_asm_output(const IrExpr *operand) {
     return operand->kind == IR_PLACE && !operand->shape.rank && operand->var->root->space == SPACE_LOCAL;
 }
@@ -166,12 +94,37 @@ static void print_tile_collective(Printer *printer, const IrExpr *expr) {
     text_format(text, "%s%d, %d)", expr->operands.count ? ", " : "", expr->group.size, expr->group.stride);
 }
 
+// A reduction over a team, or over the tiles of a whole warp. The output defines those that it uses.
+static void print_scheduled_reduction(Printer *printer, const IrExpr *expr) {
+    Output *output = printer->output;
+    bool is_team = expr->group.kind == GROUP_BLOCK;
+    const char *op = ir_ops[expr->op].name;
+    const char *name =
+        arena_format(output->arena, "gk_%s_%s_%s", is_team ? "team" : "tiles", op, expr->type->name);
+    output->is_scheduled = true;
+    if (is_new_definition(output, name))
+        text_format(&output->atomics, "GK_%s_REDUCTION(%s, %s, %s)\n",
+                    is_team                             ? "TEAM"
+                    : type_is(expr->type, FAMILY_FLOAT) ? "FLOAT_TILES"
+                                                        : "TILES",
+                    name, op, expr->type->name);
+    text_format(&printer->text, "%s(", name);
+    print_arguments(printer, &expr->operands);
+    text_add(&printer->text,
+             is_team ? ")" : arena_format(output->arena, ", %d, %d)", expr->group.size, expr->group.stride));
+}
+
 void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used) {
     Text *text = &printer->text;
     if (expr->intrinsic == INTRINSIC_ATOMIC) {
         print_atomic(printer, expr, is_result_used);
     } else if (expr->intrinsic == INTRINSIC_ASM) {
         print_asm(printer, expr);
+    } else if (expr->intrinsic == INTRINSIC_CACHE) {
+        print_cache_operation(printer, expr);
+    } else if (expr->intrinsic == INTRINSIC_REDUCE &&
+               (expr->group.kind == GROUP_BLOCK || expr->has_whole_warp)) {
+        print_scheduled_reduction(printer, expr);
     } else if (expr->intrinsic == INTRINSIC_PRINT) {
         print_printf(printer, expr);
     } else if (expr->intrinsic == INTRINSIC_FENCE) {
@@ -182,11 +135,13 @@ void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used) 
         bool is_take = expr->intrinsic == INTRINSIC_TAKE;
         text_add(text, "gk_");
         if (expr->group.kind) text_format(text, "%s_", group_noun(expr->group));
-        text_add(text, ir_intrinsics[expr->intrinsic].name);
+        text_add(text,
+                 expr->intrinsic == INTRINSIC_RUNTIME ? expr->text : ir_intrinsics[expr->intrinsic].name);
+        printer->output->is_scheduled |= expr->intrinsic == INTRINSIC_RUNTIME;
         if (is_take) text_format(text, "_%s", space_names[ir_operand(expr, 0)->var->root->space]);
         text_add(text, "(");
         print_arguments(printer, &expr->operands);
-        if (is_take) {
+        if (is_take || expr->is_checked) {
             text_add(text, ", ");
             print_site(printer, expr->span);
         }

@@ -19,8 +19,9 @@ void print_launcher_head(Printer *printer) {
 // The emulator cannot call a function of any signature, so each kernel unpacks its own arguments.
 static void print_thunk(const Output *output, Text *text, const IrKernel *kernel) {
     IrVars arguments = kernel_arguments(kernel);
-    text_format(text, "#ifdef GK_EMULATOR\nstatic void %s_thunk(void **gk_args) {\n", kernel->function.name);
-    text_format(text, "    %s_kernel(*(gk_context *)gk_args[0]", kernel->function.name);
+    text_format(text, "#ifdef GK_EMULATOR\nstatic void %s(void **gk_args) {\n",
+                c_kernel_name(kernel, "thunk"));
+    text_format(text, "    %s(*(gk_context *)gk_args[0]", c_kernel_name(kernel, "kernel"));
     for (uint32_t i = 0; i < arguments.count; i++)
         text_format(text, ", *(%s*)gk_args[%u]", c_type_of(output, arguments.items[i]), i + 1);
     text_add(text, ");\n}\n#endif\n\n");
@@ -28,18 +29,16 @@ static void print_thunk(const Output *output, Text *text, const IrKernel *kernel
 
 static void print_description(Text *text, const IrKernel *kernel) {
     const IrLaunch *launch = &kernel->launch;
-    const char *name = kernel->function.name;
     Text flags = {.arena = text->arena};
     if (launch->is_cooperative) text_add(&flags, " | GK_COOPERATIVE");
     if (launch->has_grid_loops) text_add(&flags, " | GK_GRID_LOOPS");
     if (launch->has_grid_loops && launch->is_long_lived) text_add(&flags, " | GK_LONG_LIVED");
-    text_format(text, "    static gk_kernel gk_this = GK_DESCRIBE(\"%s\", ", name);
+    text_format(text, "    static gk_kernel gk_%s = GK_DESCRIBE(\"%s\", ", kernel->is_fast ? "fast" : "this",
+                kernel->function.name);
     print_string(text, kernel->function.span.source->path);
-    text_format(text, ", GK_ENTRY(%s_kernel, %s_thunk), %d, %d, %d, %u, %s);\n", name, name,
-                kernel->block_dim[0], kernel->block_dim[1], kernel->block_dim[2], launch->fixed_shared_bytes,
-                flags.length ? flags.bytes + 3 : "0");
-    text_add(text,
-             "    gk_launch gk_call;\n    gk_context gk = gk_launch_begin(&gk_call, &gk_this, stream);\n");
+    text_format(text, ", GK_ENTRY(%s, %s), %d, %d, %d, %u, %s);\n", c_kernel_name(kernel, "kernel"),
+                c_kernel_name(kernel, "thunk"), kernel->block_dim[0], kernel->block_dim[1],
+                kernel->block_dim[2], launch->fixed_shared_bytes, flags.length ? flags.bytes + 3 : "0");
 }
 
 // The kernel takes the scalars of a vector or struct one by one.
@@ -115,8 +114,19 @@ static void print_grid(Printer *printer, const IrLaunch *launch) {
     VEC_EACH (work, launch->work) {
         text_add(text, work->indices ? "    gk_launch_work(&gk_call, " : "    gk_launch_work(&gk_call, -1");
         if (work->indices) print_value(printer, work->indices);
-        text_format(text, ", %d);\n", work->members_per_block);
+        text_format(text, ", %d, %d);\n", work->members_per_block * work->width, work->ahead);
     }
+    if (!launch->team_chunks) return;
+    text_add(text, "    gk_launch_teams(&gk_call, ");
+    print_value(printer, launch->team_chunks);
+    text_format(text, ", %d);\n", launch->team_ahead);
+}
+
+static void print_choice(Printer *printer, const IrKernel *fast) {
+    text_format(&printer->text, "    gk_launch_prefer(&gk_call, &gk_fast, %s(",
+                fast->is_small ? "gk_launch_is_small(&gk_call) && " : "");
+    print_value(printer, fast->is_suited);
+    text_add(&printer->text, "));\n");
 }
 
 static void print_run(Printer *printer, const IrKernel *kernel) {
@@ -126,18 +136,27 @@ static void print_run(Printer *printer, const IrKernel *kernel) {
     text_add(&printer->text, "};\n    return gk_launch_run(&gk_call, gk_args);\n}\n");
 }
 
+static void print_prototype(Output *output, const IrKernel *kernel, Text *out) {
+    Printer printer = printer_new(output, kernel_facts(output->arena, kernel));
+    print_kernel_head(&printer);
+    text_format(out, "\n%s;\n\n", text_string(&printer.text));
+    print_thunk(output, out, kernel);
+}
+
 void print_launcher(Output *output, KernelFacts *facts, Text *out) {
     const IrKernel *kernel = facts->kernel;
     const IrLaunch *launch = &kernel->launch;
-    Printer prototype = printer_new(output, facts), printer = printer_new(output, facts);
-    print_kernel_head(&prototype);
-    text_format(out, "\n%s;\n\n", text_string(&prototype.text));
-    print_thunk(output, out, kernel);
+    Printer printer = printer_new(output, facts);
+    print_prototype(output, kernel, out);
+    if (kernel->fast) print_prototype(output, kernel->fast, out);
     print_launcher_head(&printer);
     text_format(out, "%s;\n", text_string(&printer.text));
     text_add(&printer.text, " {\n");
     printer.indent = 1;
     print_description(&printer.text, kernel);
+    if (kernel->fast) print_description(&printer.text, kernel->fast);
+    text_add(&printer.text,
+             "    gk_launch gk_call;\n    gk_context gk = gk_launch_begin(&gk_call, &gk_this, stream);\n");
     print_parts(&printer, kernel);
     print_block(&printer, &launch->lets);
     print_buffers(&printer, launch);
@@ -145,6 +164,7 @@ void print_launcher(Output *output, KernelFacts *facts, Text *out) {
     VEC_EACH (array, launch->fixed_shared) print_shared(&printer, array);
     VEC_EACH (array, launch->sized_shared) print_shared(&printer, array);
     print_grid(&printer, launch);
+    if (kernel->fast) print_choice(&printer, kernel->fast);
     print_run(&printer, kernel);
     text_add(out, text_string(&printer.text));
 }

@@ -126,6 +126,11 @@ const char *c_field_name(const Output *output, const Field *field) {
                                            : exported_name(output->arena, field->name);
 }
 
+// No kernel's own suffix ends in a digit, so a variant's name is never another kernel's.
+const char *c_kernel_name(const IrKernel *kernel, const char *suffix) {
+    return arena_format(kernel->arena, "%s_%s%s", kernel->function.name, suffix, kernel->is_fast ? "2" : "");
+}
+
 const char *c_type_name(const Output *output, const Type *type) {
     return output->is_header && type_is(type, FAMILY_STRUCT) ? exported_name(output->arena, type->name)
                                                              : type->c_name;

@@ -96,8 +96,13 @@ void print_store(Printer *printer, const IrStmt *store) {
 
 void print_move(Printer *printer, const IrStmt *move) {
     bool is_load = stmt_operand(move, 0)->var->root->space == SPACE_LOCAL;
-    text_format(&printer->text, "GK_%s%s(%d, ", is_load ? "LOAD" : "STORE",
-                stmt_operand(move, is_load)->var->root->is_streaming ? "_ONCE" : "", move->bytes);
+    const IrVar *memory = stmt_operand(move, is_load)->var->root;
+    printer->output->is_scheduled |= move->may_be_skewed;
+    text_format(&printer->text, "GK_%s%s%s(%d, ",
+                memory->space == SPACE_LOCAL ? "UNPACK"
+                : is_load                    ? "LOAD"
+                                             : "STORE",
+                move->may_be_skewed ? "_ANY" : "", memory->is_streaming ? "_ONCE" : "", move->bytes);
     print_arguments(printer, &move->operands);
     text_add(&printer->text, ")");
 }

@@ -15,7 +15,7 @@ typedef struct {
     Map atomic_names;   // those already defined
     Map function_names; // a function's text -> its C name
     Map function_counts;
-    bool is_header, prints, uses_halves;
+    bool is_header, prints, uses_halves, is_scheduled, has_caches;
 } Output;
 
 typedef struct {
@@ -49,6 +49,7 @@ const char *declare_name(Printer *printer, const IrVar *var);
 void release_names(Printer *printer, uint32_t count);
 void print_string(Text *text, const char *string);
 const char *c_field_name(const Output *output, const Field *field);
+const char *c_kernel_name(const IrKernel *kernel, const char *suffix);
 const char *c_type_name(const Output *output, const Type *type);
 // The C type of a parameter or `let`, ready for its name to follow.
 const char *c_type_of(const Output *output, const IrVar *var);
@@ -77,6 +78,13 @@ void print_move(Printer *printer, const IrStmt *move);
 void print_structs(const Output *output, Text *out);
 // Returns the table's C name, and has the output define it once.
 const char *define_table(Output *output, const IrVar *table);
+
+// atomic.c
+void print_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used);
+void print_cache_operation(Printer *printer, const IrExpr *operation);
+// Whether the output has yet to define that name. From now on it counts as defined.
+bool is_new_definition(Output *output, const char *name);
+extern const char *const space_names[];
 
 // intrinsic.c
 void print_intrinsic(Printer *printer, const IrExpr *expr, bool is_result_used);

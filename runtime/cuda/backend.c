@@ -164,7 +164,7 @@ gk_status gk_backend_resident_blocks(gk_kernel *kernel, int64_t shared_bytes, in
 static cudaError_t start(const gk_launch *launch, void **arguments) {
     const gk_kernel *kernel = launch->kernel;
     const dim3 grid = {(unsigned)launch->grid[0], (unsigned)launch->grid[1], (unsigned)launch->grid[2]};
-    const dim3 block = {(unsigned)kernel->block[0], (unsigned)kernel->block[1], (unsigned)kernel->block[2]};
+    const dim3 block = {(unsigned)launch->block[0], (unsigned)launch->block[1], (unsigned)launch->block[2]};
     const size_t shared_bytes = (size_t)launch->shared_bytes;
     return kernel->flags & GK_COOPERATIVE
                ? cudaLaunchCooperativeKernel(entry_of(kernel), grid, block, arguments, shared_bytes,

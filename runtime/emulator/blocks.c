@@ -32,7 +32,7 @@ static void start_next_block(gk_block *block) {
 }
 
 static void number_threads(gk_block *block) {
-    const int *size = gk_device.launch->kernel->block;
+    const int *size = gk_device.launch->block;
     uint16_t rank = 0;
     for (int z = 0; z < size[2]; z++) {
         for (int y = 0; y < size[1]; y++) {
@@ -50,7 +50,10 @@ static bool prepare_place(uint32_t place) {
     const size_t first = (size_t)place * gk_device.block_threads;
     gk_block *block = &gk_device.blocks[place];
     *block = (gk_block){.threads = &gk_device.threads[first], .ready = &gk_device.ready[first]};
-    for (int axis = 0; axis < 3; axis++) block->state.grid[axis] = (uint32_t)launch->grid[axis];
+    for (int axis = 0; axis < 3; axis++) {
+        block->state.grid[axis] = (uint32_t)launch->grid[axis];
+        block->state.size[axis] = (uint32_t)launch->block[axis];
+    }
     block->state.first_warp_slot = place / GK_MULTIPROCESSORS * gk_warp_count(gk_device.block_threads);
     number_threads(block);
     return posix_memalign((void **)&block->state.shared, 16, (size_t)launch->shared_bytes) == 0;
@@ -59,7 +62,7 @@ static bool prepare_place(uint32_t place) {
 bool gk_blocks_load(void) {
     const gk_launch *launch = gk_device.launch;
     const int64_t resident = gk_blocks_that_fit(launch->kernel, launch->shared_bytes);
-    gk_device.block_threads = (uint32_t)gk_block_threads(launch->kernel);
+    gk_device.block_threads = (uint32_t)(launch->block[0] * launch->block[1] * launch->block[2]);
     gk_device.grid_blocks = launch->grid[0] * launch->grid[1] * launch->grid[2];
     gk_device.started_blocks = gk_device.finished_blocks = 0;
     gk_device.block_count = 0;

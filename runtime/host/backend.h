@@ -16,6 +16,9 @@ __attribute__((format(printf, 2, 3))) gk_status gk_set_error(gk_status status, c
 /* The size of a buffer whose extents have been accepted. */
 int64_t gk_buffer_bytes(const gk_buffer *buffer);
 
+/* How many blocks to start for a kernel with no `grid` clause. For teams it also shapes the block. */
+int64_t gk_choose_blocks(gk_launch *launch);
+
 static inline int gk_block_threads(const gk_kernel *kernel) {
     return kernel->block[0] * kernel->block[1] * kernel->block[2];
 }

@@ -1,4 +1,4 @@
-/* Validates a launch and chooses its grid, in the same way for both back ends. */
+/* Validates a launch, in the same way for both back ends. */
 #include "backend.h"
 
 #include <inttypes.h>
@@ -9,11 +9,7 @@
 /* Generated code leaves out overflow checks on the strength of this bound on extents, bytes and threads. */
 #define MAX_COUNT (INT64_C(1) << 56)
 
-enum {
-    SHARED_ALIGNMENT = 16,
-    /* Enough rounds of resident blocks that the last, partly filled one costs little. */
-    MAX_WAVES = 32
-};
+enum { SHARED_ALIGNMENT = 16 };
 
 static const int64_t max_grid[3] = {INT32_MAX, 65535, 65535};
 
@@ -195,25 +191,6 @@ void gk_launch_seal(gk_launch *launch) {
     launch->is_sealed = true;
 }
 
-void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members) {
-    if (indices < 0) {
-        launch->is_work_unknown = true;
-        return;
-    }
-    const int64_t blocks = indices / members + (indices % members != 0);
-    if (blocks > launch->blocks_needed) launch->blocks_needed = blocks;
-}
-
-static int64_t choose_block_count(gk_launch *launch) {
-    const unsigned flags = launch->kernel->flags;
-    if (!(flags & GK_GRID_LOOPS)) return 1;
-    if (launch->is_work_unknown) return gk_launch_resident_blocks(launch);
-    if (launch->blocks_needed <= 1) return 1;
-    const int64_t waves = flags & (GK_COOPERATIVE | GK_LONG_LIVED) ? 1 : MAX_WAVES;
-    const int64_t most = gk_launch_resident_blocks(launch) * waves;
-    return launch->blocks_needed < most ? launch->blocks_needed : most;
-}
-
 static bool is_empty(const gk_launch *launch) {
     return launch->grid[0] == 0 || launch->grid[1] == 0 || launch->grid[2] == 0;
 }
@@ -246,7 +223,8 @@ static void check_resident(gk_launch *launch) {
 }
 
 gk_status gk_launch_run(gk_launch *launch, void **arguments) {
-    if (!launch->has_grid) gk_launch_grid(launch, choose_block_count(launch), 1, 1);
+    memcpy(launch->block, launch->kernel->block, sizeof launch->block);
+    if (!launch->has_grid) gk_launch_grid(launch, gk_choose_blocks(launch), 1, 1);
     check_grid(launch);
     check_shared_size(launch, NULL);
     if (!is_valid(launch) || is_empty(launch)) return launch->status;

@@ -260,14 +260,9 @@ IrExpr *build_extent(Builder at, const char *name, IrExpr *value) {
     return build_use(at, var);
 }
 
-static void clear_check(void *context, IrExpr *expr) {
-    (void)context;
-    expr->is_checked = false;
-}
-
 void build_assume(Builder at, IrExpr *condition) {
     IrExpr *assumption = build_check(at, CHECK_ASSERT, NULL, OPERANDS(condition));
-    ir_walk_expr(assumption, &(IrVisitor){.expr = clear_check});
+    ir_clear_checks(assumption);
     build_stmt(at, IR_EVALUATE, OPERANDS(assumption));
 }
 
@@ -290,26 +285,53 @@ IrVar *build_temporary(Builder at, const char *name, const Type *type, Shape sha
 // A thread's array stays in registers only if the loops over it are unrolled.
 IrStmt *build_element_loop(Builder at, int64_t count, int64_t step) {
     enum { MOST_UNROLLED_ELEMENTS = 256 };
-    IrStmt *loop =
-        build_stmt(at, IR_FOR, OPERANDS(build_int(at, 0), build_int(at, count), build_int(at, step)));
+    IrStmt *loop = build_for(at, "element", build_int(at, 0), build_int(at, count), build_int(at, step));
     if (count <= MOST_UNROLLED_ELEMENTS) loop->unroll = UNROLL_FULLY;
-    VEC_PUSH(at.kernel->arena, loop->counters, build_var(at, VAR_VALUE, "element", TYPE(INT)));
     return loop;
 }
 
-void build_move(Builder at, IrExpr *to, IrExpr *from, int bytes) {
-    build_stmt(at, IR_COPY, OPERANDS(to, from))->bytes = bytes;
+IrStmt *build_move(Builder at, IrExpr *to, IrExpr *from, int bytes) {
+    IrStmt *move = build_stmt(at, IR_COPY, OPERANDS(to, from));
+    move->bytes = bytes;
+    return move;
+}
+
+IrExpr *build_runtime_call(Builder at, const char *name, const Type *type, IrExpr *const *operands) {
+    IrExpr *call = build_intrinsic(at, INTRINSIC_RUNTIME, (Group){0}, type, operands);
+    call->text = name;
+    return call;
+}
+
+Shape build_row_shape(Builder at, int64_t length) {
+    return shape_join(at.kernel->arena, (Shape){1, &(IrExpr *){build_int(at, length)}}, (Shape){0});
+}
+
+Builder build_if(Builder at, IrExpr *condition) {
+    at.block = &build_stmt(at, IR_IF, OPERANDS(condition))->body;
+    return at;
+}
+
+IrStmt *build_for(Builder at, const char *counter, IrExpr *start, IrExpr *end, IrExpr *step) {
+    IrStmt *loop = build_stmt(at, IR_FOR, OPERANDS(start, end, step));
+    VEC_PUSH(at.kernel->arena, loop->counters, build_var(at, VAR_VALUE, counter, TYPE(INT)));
+    return loop;
 }
 
 IrExpr *build_is_aligned(Builder at, IrExpr *place, int bytes) {
-    return build_leaf(at, "is_aligned",
-                      build_intrinsic(at, INTRINSIC_IS_ALIGNED, (Group){0}, TYPE(BOOL),
-                                      OPERANDS(place, build_int(at, bytes))));
+    return build_leaf(
+        at, "is_aligned",
+        build_runtime_call(at, "is_aligned", TYPE(BOOL), OPERANDS(place, build_int(at, bytes))));
+}
+
+IrExpr *build_offset(Builder at, Op op, IrExpr *left, IrExpr *right) {
+    IrExpr *expr = build_unchecked(at, op, left, right);
+    expr->is_offset |= expr != left && expr != right;
+    return expr;
 }
 
 IrExpr *build_times_extents(Builder at, IrExpr *value, Shape shape, uint32_t first_axis) {
     for (uint32_t axis = first_axis; axis < shape.rank; axis++)
-        value = build_unchecked(at, OP_MUL, value, build_copy(at, shape.extents[axis]));
+        value = build_offset(at, OP_MUL, value, build_copy(at, shape.extents[axis]));
     return value;
 }
 

@@ -65,8 +65,16 @@ IrStmt *build_declare(Builder at, const char *name, Space space, const Type *typ
 IrVar *build_temporary(Builder at, const char *name, const Type *type, Shape shape);
 
 // One access of `bytes` between a thread's array and memory that is aligned to that. The places are elements.
-void build_move(Builder at, IrExpr *to, IrExpr *from, int bytes);
+IrStmt *build_move(Builder at, IrExpr *to, IrExpr *from, int bytes);
 IrExpr *build_is_aligned(Builder at, IrExpr *place, int bytes);
+// A call of the runtime's `gk_<name>`.
+IrExpr *build_runtime_call(Builder at, const char *name, const Type *type, IrExpr *const *operands);
+Shape build_row_shape(Builder at, int64_t length);
+// Returns a builder for the branch's body.
+Builder build_if(Builder at, IrExpr *condition);
+IrStmt *build_for(Builder at, const char *counter, IrExpr *start, IrExpr *end, IrExpr *step);
+// Arithmetic on the way from indices to the number of an element.
+IrExpr *build_offset(Builder at, Op op, IrExpr *left, IrExpr *right);
 // The product of `value` and the extents from that axis on, which is known not to overflow.
 IrExpr *build_times_extents(Builder at, IrExpr *value, Shape shape, uint32_t first_axis);
 void build_barrier(Builder at, Group group);
@@ -88,5 +96,8 @@ IrExpr *build_member_count(Builder at, Group group, Group member);
 // How many indices a split loop over these starts and ends has. They must be leaves.
 IrExpr *build_range_length(Builder at, IrExpr *start, IrExpr *end);
 IrExpr *build_index_count(Builder at, IrExpr *const *lengths, uint32_t count);
+// The same for a loop, without the checks that the prover has found needless.
+IrExpr *build_split_length(Builder at, const IrStmt *loop, uint32_t counter);
+IrExpr *build_split_count(Builder at, const IrStmt *loop, IrExpr *const *lengths);
 
 #endif

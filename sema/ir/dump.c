@@ -16,13 +16,15 @@ static const char *head_of(const IrExpr *expr) {
         [IR_ELEMENT] = "element", [IR_SLICE] = "slice", [IR_SEQUENCE] = "sequence"};
     if (expr->kind == IR_FIELD) return expr->field->name;
     if (expr->kind == IR_PURE) return ir_ops[expr->op].name;
+    if (ir_is_intrinsic(expr, INTRINSIC_RUNTIME) || ir_is_intrinsic(expr, INTRINSIC_CACHE)) return expr->text;
     if (expr->kind == IR_CALL) return expr->function->name;
     if (ir_is_intrinsic(expr, INTRINSIC_ATOMIC)) return ir_atomics[expr->method].name;
     return expr->kind == IR_INTRINSIC ? ir_intrinsics[expr->intrinsic].name : kinds[expr->kind];
 }
 
 static void dump_expr(Text *out, const IrExpr *expr) {
-    static const char *const ids[] = {"thread_id", "block_id", "grid_dim", "resident_blocks"};
+    static const char *const ids[] = {"thread_id", "block_id",   "grid_dim",  "resident_blocks",
+                                      "team_size", "team_index", "team_count"};
     if (expr->kind == IR_CONST && type_is(expr->type, FAMILY_FLOAT)) {
         text_format(out, " %g", expr->constant.real);
     } else if (expr->kind == IR_CONST) {

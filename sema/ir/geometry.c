@@ -41,13 +41,15 @@ IrExpr *build_rank(Builder at, Group group) {
 
 IrExpr *build_size(Builder at, Group group) {
     if (group.kind == GROUP_TILE) return build_int(at, group.size);
+    if (at.kernel->launch.team_chunks) return build_id(at, ID_TEAM_SIZE, 0);
     int block_size = kernel_block_size(at.kernel);
     if (group.kind == GROUP_BLOCK) return build_int(at, block_size);
     return by_constant(at, OP_MUL, build_count(at, (Group){.kind = GROUP_BLOCK}), block_size);
 }
 
 IrExpr *build_index(Builder at, Group group) {
-    if (group.kind == GROUP_BLOCK) return linear_id(at, ID_BLOCK);
+    if (group.kind == GROUP_BLOCK)
+        return at.kernel->launch.team_chunks ? build_id(at, ID_TEAM_INDEX, 0) : linear_id(at, ID_BLOCK);
     IrExpr *run = by_constant(at, OP_DIV, linear_id(at, ID_THREAD), group.size * group.stride);
     if (group.stride == 1) return run;
     return build_unchecked(at, OP_ADD, by_constant(at, OP_MUL, run, group.stride),
@@ -56,6 +58,7 @@ IrExpr *build_index(Builder at, Group group) {
 
 IrExpr *build_count(Builder at, Group group) {
     if (group.kind == GROUP_TILE) return build_int(at, kernel_block_size(at.kernel) / group.size);
+    if (at.kernel->launch.team_chunks) return build_id(at, ID_TEAM_COUNT, 0);
     IrExpr *count = build_id(at, ID_GRID_DIM, 0);
     for (int axis = 1; axis < 3; axis++)
         if (!is_flat(at, ID_BLOCK, axis))
@@ -92,4 +95,17 @@ IrExpr *build_member_count(Builder at, Group group, Group member) {
     if (member.kind == GROUP_BLOCK || group.kind == GROUP_BLOCK) return build_count(at, member);
     return build_unchecked(at, OP_MUL, build_count(at, (Group){.kind = GROUP_BLOCK}),
                            build_count(at, member));
+}
+
+IrExpr *build_split_length(Builder at, const IrStmt *loop, uint32_t counter) {
+    IrExpr *length =
+        build_range_length(at, stmt_operand(loop, 2 * counter), stmt_operand(loop, 2 * counter + 1));
+    length->is_checked &= !loop->has_small_count;
+    return length;
+}
+
+IrExpr *build_split_count(Builder at, const IrStmt *loop, IrExpr *const *lengths) {
+    IrExpr *count = build_index_count(at, lengths, loop->counters.count);
+    if (loop->has_small_count) ir_clear_checks(count);
+    return count;
 }

@@ -83,6 +83,10 @@ static void set_local(Prover *prover, const IrVar *root, Symbol value) {
 
 static void define(Prover *prover, const IrVar *var, Symbol value) {
     prover->values[var->id] = keep(prover, value);
+    if (var->bound) {
+        range_learn(&prover->ranges, (Symbol){.offset = -var->bound}, 0, value);
+        range_learn(&prover->ranges, value, 0, (Symbol){.offset = var->bound});
+    }
     if (!var->is_extent) return;
     range_learn(&prover->ranges, zero, 0, value);
     range_learn(&prover->ranges, value, 0, (Symbol){.offset = (Wide)1 << LIMIT_EXTENT_BITS});
@@ -166,7 +170,7 @@ static Symbol run_intrinsic(Prover *prover, IrExpr *expr) {
     return unknown(prover, expr->type);
 }
 
-static Symbol evaluate(Prover *prover, IrExpr *expr) {
+static Symbol compute(Prover *prover, IrExpr *expr) {
     if (expr->kind == IR_SELECT) return evaluate_select(prover, expr);
     if (expr->kind == IR_CALL) return run_call(prover, expr);
     if (expr->kind == IR_INTRINSIC) return run_intrinsic(prover, expr);
@@ -194,6 +198,27 @@ static Symbol evaluate(Prover *prover, IrExpr *expr) {
     Symbol result = range_apply(&prover->ranges, expr, operands, &can_fault);
     expr->is_checked &= can_fault;
     return result;
+}
+
+static void **slot_of_value(LoopIntervals *found, const IrExpr *expr) {
+    return map_slot(found->arena, &found->values, &expr, sizeof expr);
+}
+
+Interval interval_of_value(LoopIntervals *found, const IrExpr *expr) {
+    const Interval *interval = *slot_of_value(found, expr);
+    return interval ? *interval : interval_of_type(expr->type);
+}
+
+// One node may stand at several points.
+static Symbol evaluate(Prover *prover, IrExpr *expr) {
+    Symbol value = compute(prover, expr);
+    if (!prover->found || !prover->found->notes_values || expr->type != TYPE(INT) || ir_is_place(expr))
+        return value;
+    void **slot = slot_of_value(prover->found, expr);
+    Interval interval = range_interval(&prover->ranges, value);
+    if (*slot) interval = interval_hull(interval, *(const Interval *)*slot);
+    *slot = arena_copy(prover->found->arena, &interval, sizeof interval);
+    return value;
 }
 
 static void run_if(Prover *prover, const IrStmt *stmt, Symbol condition) {

@@ -9,10 +9,13 @@
 typedef struct {
     Arena *arena;
     Map intervals;
+    bool notes_values; // also find what each expression can give
+    Map values;
 } LoopIntervals;
 
 // Clears `is_checked` where a check cannot fail. Fills in `found`, unless that is null.
 void analyse_intervals(IrKernel *kernel, LoopIntervals *found);
 Interval interval_in_loop(LoopIntervals *found, const IrStmt *loop, const IrVar *var);
+Interval interval_of_value(LoopIntervals *found, const IrExpr *expr);
 
 #endif

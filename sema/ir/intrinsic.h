@@ -54,7 +54,8 @@ typedef enum {
     X(TAKE,           "take",           0, RESULT_VARYING)               /* counter, count */                \
     X(FENCE,          "fence",          0, RESULT_NONE)                                                      \
     X(SM_WARP_ID,     "sm_warp_id",     0, RESULT_VARYING)                                                   \
-    X(IS_ALIGNED,     "is_aligned",     0, RESULT_VARYING)               /* place, bytes */                  \
+    X(RUNTIME,        "runtime",        0, RESULT_VARYING)               /* the emitter's call of `text` */  \
+    X(CACHE,          "cache",          0, RESULT_NONE)                  /* see emit/opt/combine.c */        \
     X(SLEEP,          "sleep",          0, RESULT_NONE)                  /* nanoseconds */                   \
     X(PRINT,          "print",          0, RESULT_NONE)                  /* values; `text` is for printf */  \
     X(ASM,            "asm",            0, RESULT_NONE)                  /* values and places */             \

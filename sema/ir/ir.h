@@ -55,6 +55,7 @@ struct IrVar {
     const IrTable *table; // storage that no statement declares
     const IrVar *whole;   // the launcher's vector or struct of which this parameter is scalar number `part`
     int part;
+    int64_t bound; // if not 0, the launcher has checked that this parameter is no larger in size
     bool is_writable;
     bool is_streaming;
     bool is_result;    // the parameter through which an array or aggregate is returned
@@ -63,7 +64,16 @@ struct IrVar {
     bool is_param;
 };
 
-typedef enum { ID_THREAD, ID_BLOCK, ID_GRID_DIM, ID_RESIDENT_BLOCKS } IdKind;
+// A team is the optimiser's stand-in for a block, whose size the launcher chooses.
+typedef enum {
+    ID_THREAD,
+    ID_BLOCK,
+    ID_GRID_DIM,
+    ID_RESIDENT_BLOCKS,
+    ID_TEAM_SIZE,
+    ID_TEAM_INDEX,
+    ID_TEAM_COUNT
+} IdKind;
 
 // A check gives its first operand.
 typedef enum {
@@ -100,6 +110,8 @@ struct IrExpr {
     IrExprKind kind;
     bool is_checked; // may fault, or for a shuffle reach outside its tile. Cleared once that is ruled out.
     bool is_unsafe;  // written inside `unsafe`
+    bool is_offset;  // a step from indices to an element's number, so it lies within its array's size
+    bool has_whole_warp; // a tile's collective that all of its warp reach together
     Span span;
     const Type *type; // of a value or a place's elements; null if there is no result
     IrExprs operands;
@@ -159,9 +171,10 @@ struct IrStmt {
     IrBlock body, otherwise;
     IrVars counters;
     Group group, member;
-    int bytes;       // IR_COPY, once lowered: it is one access of this size, to which it is aligned
-    int unroll;      // 0 if the user asked for nothing
-    bool is_checked; // IR_FOR: the counter may overflow in its last step
+    int bytes;          // IR_COPY, once lowered: it is one access of this size, to which it is aligned
+    bool may_be_skewed; // or else it is tested, and falls back on narrower ones
+    int unroll;         // 0 if the user asked for nothing
+    bool is_checked;    // IR_FOR: the counter may overflow in its last step
     bool is_unsafe;
     bool has_small_count; // IR_SPLIT: each length is below 2^62, and so is their product
     bool can_repeat;      // IR_DECLARE: it lies in a loop
@@ -184,7 +197,9 @@ typedef struct {
 
 typedef struct {
     IrExpr *indices;
+    uint32_t loop; // its id
     int members_per_block;
+    int width, ahead; // a member takes `width` indices at a time, and is at its best with `ahead` such chunks
 } IrWork;
 
 // What the launcher computes. Its expressions use the kernel's parameters and its own `let`s.
@@ -196,10 +211,12 @@ typedef struct {
     IrExprs grid;          // three, or none without a `grid` clause
     IrBlock advisory_lets; // for `work`
     VEC(IrWork) work;      // of each grid loop; `indices` is null if only the kernel can tell
+    IrExpr *team_chunks;   // if the blocks are teams: how many chunks the longest loop of one has
+    int team_ahead;        // and how many of them a thread should get
     bool is_cooperative, has_grid_loops, is_long_lived;
 } IrLaunch;
 
-typedef struct {
+typedef struct IrKernel {
     Arena *arena;
     IrFunction function;
     IrVars signature;       // the launcher's parameters: the function's, but with aggregates whole
@@ -210,7 +227,13 @@ typedef struct {
     bool has_block_clause;
     int blocks_per_sm;          // 0 without the clause
     IrExprs grid, requirements; // the clauses, as written
+    bool names_block_size;      // or anything else that would tell a block of another size from this one
     IrLaunch launch;
+    // A variant that the launcher prefers, where its `is_suited` holds and, if it `is_small`, so is the
+    // launch.
+    struct IrKernel *fast;
+    IrExpr *is_suited;
+    bool is_fast, is_small;
     struct Diagnostics *plain_uses; // of wrappers: errors that wait for the check of `atomic-alias`
     uint32_t var_count, stmt_count;
 } IrKernel;
@@ -227,6 +250,11 @@ typedef struct {
     VEC(const Type *) structs; // each after those that it holds
     VEC(IrConstant) constants; // the top-level scalars, for the header
 } IrProgram;
+
+// In a small launch, no extent or axis of the grid has more than this, and no buffer 2^31 elements.
+enum { SMALL_LIMIT = 1 << 30 };
+// The launcher chooses no grid of more threads, but for one of teams.
+enum { MOST_CHOSEN_THREADS = 1 << 26 };
 
 static inline int kernel_block_size(const IrKernel *kernel) {
     return kernel->block_dim[0] * kernel->block_dim[1] * kernel->block_dim[2];
@@ -313,6 +341,8 @@ void ir_walk_expr(IrExpr *expr, const IrVisitor *visitor);
 // `rewrite` appends to `out`.
 typedef void IrRewrite(void *context, IrStmt *stmt, IrBlock *out);
 void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context);
+
+void ir_clear_checks(IrExpr *expr);
 
 // Calls `visit` on each block, those of called functions too, innermost first.
 void ir_each_block(IrBlock *block, void (*visit)(void *context, IrBlock *block), void *context);

@@ -144,13 +144,30 @@ Symbol range_select(Ranges *ranges, const Type *type, const Symbol *operands, In
                                        : shared_term(ranges, OP_COUNT, type, type, operands, interval);
 }
 
+static Wide most_blocks_along(const IrKernel *kernel, int axis) {
+    Wide most = axis == 0 ? INT32_MAX : UINT16_MAX;
+    if ((uint32_t)axis >= kernel->grid.count)
+        return axis > 0 ? 1 : kernel->is_small ? MOST_CHOSEN_THREADS / kernel_block_size(kernel) : most;
+    if (kernel->is_small) most = wide_min(most, SMALL_LIMIT / kernel->block_dim[axis]);
+    const IrExpr *blocks = kernel->grid.items[axis];
+    return blocks->kind == IR_CONST ? wide_max(1, wide_min(most, blocks->constant.integer)) : most;
+}
+
+static Interval interval_of_id(const IrKernel *kernel, IdKind id, int axis) {
+    switch (id) {
+    case ID_THREAD: return (Interval){0, kernel->block_dim[axis] - 1};
+    case ID_BLOCK: return (Interval){0, most_blocks_along(kernel, axis) - 1};
+    case ID_GRID_DIM: return (Interval){1, most_blocks_along(kernel, axis)};
+    case ID_TEAM_SIZE: return (Interval){1, kernel->block_dim[0]};
+    case ID_TEAM_INDEX: return (Interval){0, INT32_MAX};
+    case ID_TEAM_COUNT:
+    case ID_RESIDENT_BLOCKS: return (Interval){1, INT32_MAX};
+    }
+    UNREACHABLE();
+}
+
 Symbol range_of_id(Ranges *ranges, const IrKernel *kernel, IdKind id, int axis) {
-    Wide most_blocks = axis == 0 ? INT32_MAX : UINT16_MAX;
-    if (id != ID_THREAD && axis > 0 && (uint32_t)axis >= kernel->grid.count) most_blocks = 1;
-    if ((uint32_t)axis < kernel->grid.count && kernel->grid.items[axis]->kind == IR_CONST)
-        most_blocks = wide_max(1, wide_min(most_blocks, kernel->grid.items[axis]->constant.integer));
-    Interval interval = id == ID_THREAD ? (Interval){0, kernel->block_dim[axis] - 1}
-                                        : (Interval){id != ID_BLOCK, most_blocks - (id == ID_BLOCK)};
+    Interval interval = interval_of_id(kernel, id, axis);
     void **slot = map_slot(ranges->arena, &ranges->terms, (int[]){id, axis}, 2 * sizeof(int));
     if (!*slot) *slot = new_term(ranges, interval);
     return (Symbol){.term = *slot};

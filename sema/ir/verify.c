@@ -24,7 +24,7 @@ static void verify_expr(Verifier verifier, const IrExpr *expr, bool is_root) {
     } else if (expr->kind == IR_LOAD) {
         REQUIRE(ir_is_place(ir_operand(expr, 0)) && ir_operand(expr, 0)->shape.rank == 0);
     } else if (expr->kind == IR_ELEMENT || expr->kind == IR_SLICE) {
-        REQUIRE(ir_operand(expr, 0)->shape.rank > 0 && ir_operand(expr, 1)->type == TYPE(INT));
+        REQUIRE(ir_operand(expr, 0)->shape.rank > 0 && type_is(ir_operand(expr, 1)->type, FAMILY_INT));
     } else if (expr->kind >= IR_CALL && expr->function) {
         REQUIRE(expr->operands.count == expr->function->params.count);
         for (uint32_t i = 0; i < expr->operands.count; i++)
@@ -45,7 +45,7 @@ static void verify_block(Verifier verifier, const IrBlock *block) {
             verify_expr(verifier, *operand, operand == &VEC_LAST(stmt->operands));
         if (stmt_is_assignment(stmt))
             REQUIRE(ir_is_place(stmt_operand(stmt, 0)) &&
-                    stmt_operand(stmt, 0)->type == stmt_operand(stmt, 1)->type);
+                    (stmt->bytes || stmt_operand(stmt, 0)->type == stmt_operand(stmt, 1)->type));
         if (stmt->kind == IR_BREAK || stmt->kind == IR_CONTINUE) REQUIRE(verifier.is_in_loop);
         Verifier inner = verifier;
         inner.is_in_loop |= stmt_is_loop(stmt);

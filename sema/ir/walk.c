@@ -46,3 +46,8 @@ static void rewrite_block(void *context, IrBlock *block) {
 void ir_rewrite(IrBlock *block, IrRewrite *rewrite, void *context) {
     ir_each_block(block, rewrite_block, &(Rewriter){rewrite, context});
 }
+
+void ir_clear_checks(IrExpr *expr) {
+    expr->is_checked = false;
+    VEC_EACH (operand, expr->operands) ir_clear_checks(*operand);
+}

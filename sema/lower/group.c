@@ -94,6 +94,7 @@ Operand lower_axis(Lowerer *lowerer, Axes axes, const AstExpr *member) {
     if (!check_group(lowerer, (Group){.kind = GROUP_BLOCK}, member->span)) return failure(lowerer);
     if ((axes == AXES_BLOCK_ID || axes == AXES_GLOBAL_ID) && !check_has_grid(lowerer, member->span))
         return failure(lowerer);
+    lowerer->unit.kernel->names_block_size = true;
     return operand_of(build_axis(builder_at(lowerer, member->span), axes, name[0] - 'x'), member->span);
 }
 
@@ -130,6 +131,8 @@ Operand lower_group_member(Lowerer *lowerer, Group group, const AstExpr *member)
         if (!is_known_anywhere && !check_group(lowerer, group, member->span)) return failure(lowerer);
         if (members[i].needs_grid & group.kind && !check_has_grid(lowerer, member->span))
             return failure(lowerer);
+        lowerer->unit.kernel->names_block_size |=
+            members[i].build != build_rank && !member->span.source->is_prelude;
         return operand_of(members[i].build(builder_at(lowerer, member->span), group), member->span);
     }
     Diagnostic *error = report(lowerer, CODE_NAME, member->member.span, "a %s has no value `%s`",

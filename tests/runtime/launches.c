@@ -139,15 +139,15 @@ static const struct {
 START_TEST(chosen_grid) {
     begin(amounts_of_work[_i].flags);
     gk_launch_seal(&launch);
-    gk_launch_work(&launch, amounts_of_work[_i].indices, 256);
-    gk_launch_work(&launch, 0, 1);
+    gk_launch_work(&launch, amounts_of_work[_i].indices, 256, 1);
+    gk_launch_work(&launch, 0, 1, 1);
     expect_blocks(amounts_of_work[_i].blocks);
 }
 
 START_TEST(a_failed_check_after_sealing_makes_the_work_unknown) {
     begin(GK_GRID_LOOPS);
     gk_launch_seal(&launch);
-    gk_launch_work(&launch, gk_checked_div_int(1, 0, GK_AT(1)), 1);
+    gk_launch_work(&launch, gk_checked_div_int(1, 0, GK_AT(1)), 1, 1);
     expect_blocks(RESIDENT);
 }
 

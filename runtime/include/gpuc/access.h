@@ -13,6 +13,9 @@
 #define GK_LOAD_ONCE(bytes, to, from) GK_LOAD_BY(GK_STREAMING_READ, bytes, to, from)
 #define GK_STORE_ONCE(bytes, to, from) GK_STORE_BY(GK_STREAMING_WRITE, bytes, to, from)
 
+/* The same within a thread's own arrays. */
+#define GK_UNPACK(bytes, to, from) __builtin_memcpy(to, from, bytes)
+
 #define GK_LOAD_BY(read, bytes, to, from)                                                                    \
     do {                                                                                                     \
         const gk_chunk_##bytes gk_chunk = read(bytes, from);                                                 \

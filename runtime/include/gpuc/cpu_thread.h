@@ -20,6 +20,9 @@ GK_FUNCTION void gk_fail(gk_site at, const char *format, const char *name, int64
     GK_FUNCTION int64_t gk_thread_id_##axis(void) {                                                          \
         return gk_running->id[index];                                                                        \
     }                                                                                                        \
+    GK_FUNCTION int64_t gk_block_dim_##axis(void) {                                                          \
+        return gk_running->block->size[index];                                                               \
+    }                                                                                                        \
     GK_FUNCTION int64_t gk_block_id_##axis(void) {                                                           \
         return gk_running->block->id[index];                                                                 \
     }                                                                                                        \

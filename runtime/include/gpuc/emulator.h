@@ -7,6 +7,7 @@
 typedef struct gk_block_state {
     uint32_t id[3];
     uint32_t grid[3];
+    uint32_t size[3];
     uint32_t first_warp_slot;
     unsigned char *shared;
 } gk_block_state;

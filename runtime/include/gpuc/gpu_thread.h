@@ -24,6 +24,7 @@ extern __attribute__((shared)) __attribute__((aligned(16))) unsigned char gk_sha
     }
 #define GK_DEFINE_AXIS(axis, most_threads, most_blocks)                                                      \
     GK_DEFINE_ID(thread_id, threadIdx, tid, axis, 0, (most_threads)-1)                                       \
+    GK_DEFINE_ID(block_dim, blockDim, ntid, axis, 1, most_threads)                                           \
     GK_DEFINE_ID(block_id, blockIdx, ctaid, axis, 0, (most_blocks)-1)                                        \
     GK_DEFINE_ID(grid_dim, gridDim, nctaid, axis, 1, most_blocks)
 GK_DEFINE_AXIS(x, 1024, 0x7fffffff)

@@ -65,7 +65,11 @@ typedef struct gk_launch {
     const gk_shared_array *shared_arrays;
     int64_t shared_bytes;
     int64_t grid[3];
-    int64_t blocks_needed;
+    int block[3];          /* The kernel's, or for teams no larger. */
+    int64_t blocks_needed; /* To give each thread one chunk. */
+    int64_t blocks_enough; /* To give each as many as it loads ahead. */
+    int64_t team_chunks;
+    int team_ahead; /* 0 unless the blocks are teams. */
     bool has_grid;
     bool is_sealed;
     bool is_work_unknown;
@@ -92,8 +96,17 @@ GK_EXTERN void gk_launch_grid(gk_launch *launch, int64_t x, int64_t y, int64_t z
 /* After this a failed check refuses nothing: it only makes the amount of work unknown. */
 GK_EXTERN void gk_launch_seal(gk_launch *launch);
 
-/* Declares a grid loop of `indices` (negative if unknown), of which a block takes `members` at a time. */
-GK_EXTERN void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members);
+/* Declares a grid loop of `indices` (negative if unknown). A block takes `members` of them at a time, and is
+ * at its best with `ahead` times as many. */
+GK_EXTERN void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members, int ahead);
+
+/* Makes the blocks teams, whose loops have up to `chunks`. No thread gets more than `ahead` of those, unless
+ * the kernel's whole block is too small for that. */
+GK_EXTERN void gk_launch_teams(gk_launch *launch, int64_t chunks, int ahead);
+
+/* Whether no buffer has 2^31 elements, and no axis of a `grid` clause more than 2^30 threads. */
+GK_EXTERN bool gk_launch_is_small(const gk_launch *launch);
+GK_EXTERN void gk_launch_prefer(gk_launch *launch, gk_kernel *variant, bool is_suited);
 
 /* `arguments` point to the kernel's arguments. The first, its context, is replaced by the device's. */
 GK_EXTERN gk_status gk_launch_run(gk_launch *launch, void **arguments);

@@ -69,16 +69,18 @@ GK_DEFINE_FLOAT_REDUX(max, f64, 64, INT64_MIN)
 #define GK_TRY_REDUX(op, T, Wide, least) ((void)0)
 #endif
 
-#define GK_BUTTERFLY(combine, T)                                                                             \
+/* The shuffles are of a tile of their own shape, in which the members lie `spacing` ranks apart. */
+#define GK_BUTTERFLY(combine, T, spacing, ...)                                                               \
     GK_UNROLL                                                                                                \
     for (int step = size / 2; step > 0; step /= 2) {                                                         \
-        value = gk_##combine##_##T(value, gk_near_shuffle_xor_##T(value, step, value, size, stride));        \
+        value = gk_##combine##_##T(                                                                          \
+            value, gk_near_shuffle_xor_##T(value, (int64_t)step * (spacing), value, __VA_ARGS__));           \
     }
 
 #define GK_DEFINE_INTEGER_REDUCTION(op, T, Wide)                                                             \
     GK_FUNCTION gk_type_##T gk_tile_##op##_##T(gk_type_##T value, int size, int stride) {                    \
         GK_TRY_REDUX(op, T, Wide, GK_BITS_##T == 64 ? 32 : 16);                                              \
-        GK_BUTTERFLY(op, T)                                                                                  \
+        GK_BUTTERFLY(op, T, 1, size, stride)                                                                 \
         return value;                                                                                        \
     }
 #define GK_DEFINE_EXACT_REDUCTIONS(T, Wide)                                                                  \
@@ -101,12 +103,13 @@ GK_DEFINE_EXACT_REDUCTIONS(int, i64)
 
 /* Partners combine the same two values in opposite order, so they agree unless one fuses its caller's
  * multiplication into the sum, or each keeps the payload of its own NaN. */
+#define GK_SAME_NAN(T, value, size)                                                                          \
+    ((size) > 1 && GK_KEEPS_NAN_PAYLOAD(gk_type_##T) && gk_is_nan_##T(value) ? (gk_type_##T)GK_NAN : (value))
 #define GK_DEFINE_FLOAT_REDUCTION(op, combine, T, shortcut)                                                  \
     GK_FUNCTION gk_type_##T gk_tile_##op##_##T(gk_type_##T value, int size, int stride) {                    \
         shortcut;                                                                                            \
-        GK_BUTTERFLY(combine, T)                                                                             \
-        const bool may_differ = size > 1 && GK_KEEPS_NAN_PAYLOAD(gk_type_##T) && gk_is_nan_##T(value);       \
-        return may_differ ? (gk_type_##T)GK_NAN : value;                                                     \
+        GK_BUTTERFLY(combine, T, 1, size, stride)                                                            \
+        return GK_SAME_NAN(T, value, size);                                                                  \
     }
 #define GK_DEFINE_FLOAT_REDUCTIONS(T, C, word)                                                               \
     GK_DEFINE_FLOAT_REDUCTION(add, add_unfused, T, (void)0)                                                  \

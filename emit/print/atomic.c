@@ -1,0 +1,132 @@
+// Prints atomic operations, and the runtime's macros that define a function for each form in use.
+#include "emit/print/print.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+const char *const space_names[] = {[SPACE_SHARED] = "shared", [SPACE_GLOBAL] = "global"};
+
+// The table's instruction, with the type filled in: "add.+" on i64 is "add.u64".
+static const char *instruction_for(Arena *arena, const char *pattern, const Type *type) {
+    int stem = (int)strlen(pattern) - 1;
+    int letter = (unsigned char)pattern[stem];
+    if (letter == '?' || letter == '+')
+        letter = type_is(type, FAMILY_FLOAT)                     ? 'f'
+                 : type_is(type, FAMILY_SIGNED) && letter == '?' ? 's'
+                                                                 : 'u';
+    return arena_format(arena, "%.*s%c%d", stem, pattern, letter, type->bytes * 8);
+}
+
+// `red` returns nothing and so is cheaper, but it is not a read on which an acquiring fence can build.
+static bool can_skip_result(const Printer *printer, const IrExpr *atomic) {
+    return atomic_is_fetch(atomic->method) &&
+           (atomic->order == ORDER_RELAXED || atomic->order == ORDER_RELEASE) &&
+           !printer->facts->has_acquiring_fence;
+}
+
+bool is_new_definition(Output *output, const char *name) {
+    void **defined = map_string_slot(output->arena, &output->atomic_names, name);
+    bool is_new = !*defined;
+    *defined = output;
+    return is_new;
+}
+
+// Returns the name of a function for exactly this operation, and has the output define it once.
+static const char *define_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
+    Output *output = printer->output;
+    output->uses_halves |= type_is_half(ir_operand(atomic, 0)->type);
+    const AtomicInfo *info = &ir_atomics[atomic->method == ATOMIC_SUB ? ATOMIC_ADD : atomic->method];
+    const IrExpr *cell = ir_operand(atomic, 0);
+    bool is_native = info->native_cells >> cell->type->id & 1,
+         is_reduction = is_native && !is_result_used && can_skip_result(printer, atomic);
+    const char *space = space_names[cell->var->root->space], *order = ir_order_names[atomic->order],
+               *scope = ir_scope_names[atomic->scope];
+    const char *name =
+        arena_format(output->arena, "gk_%s_%s_%s_%s_%s",
+                     is_reduction ? arena_format(output->arena, "atomic_%s", info->computes) : info->name,
+                     cell->type->name, space, order, scope);
+    if (!is_new_definition(output, name)) return name;
+    if (type_is_half(cell->type) && info->computes) {
+        text_format(&output->atomics, "GK_ATOMIC_ADD_HALF(%s, %s, %s, %s, %s)\n", name, cell->type->name,
+                    space, order, scope);
+        return name;
+    }
+    const char *form = atomic->method == ATOMIC_LOAD    ? "LOAD"
+                       : atomic->method == ATOMIC_STORE ? "STORE"
+                       : atomic->method == ATOMIC_CAS   ? "CAS"
+                       : is_reduction                   ? "REDUCE"
+                       : is_native                      ? "NATIVE"
+                                                        : "LOOP";
+    text_format(&output->atomics, "GK_ATOMIC_%s(%s, %s, ", form, name, cell->type->name);
+    if (info->computes) text_format(&output->atomics, "%s, ", info->computes);
+    if (info->computes && is_native)
+        text_format(&output->atomics, "\"%s\", ",
+                    instruction_for(output->arena, info->instruction, cell->type));
+    text_format(&output->atomics, "%s, %s, %s)\n", space, order, scope);
+    return name;
+}
+
+void print_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
+    text_format(&printer->text, "%s(", define_atomic(printer, atomic, is_result_used));
+    if (atomic->method == ATOMIC_SUB) {
+        print_argument(printer, ir_operand(atomic, 0));
+        text_format(&printer->text, ", gk_neg_%s(", atomic->type->name);
+        print_value(printer, ir_operand(atomic, 1));
+        text_add(&printer->text, ")");
+    } else {
+        print_arguments(printer, &atomic->operands);
+    }
+    text_add(&printer->text, ")");
+}
+
+// The bits of a value that changes no cell.
+static uint64_t identity_of(AtomicMethod method, const Type *type) {
+    const Type *word = type_unsigned(type->bytes);
+    bool is_least = method == ATOMIC_MIN || method == ATOMIC_MINIMUM,
+         is_extreme = method >= ATOMIC_MIN && method <= ATOMIC_MAXIMUM;
+    if (!type_is(type, FAMILY_FLOAT)) {
+        Wide value = is_extreme             ? (is_least ? type_highest(type) : type_lowest(type))
+                     : method == ATOMIC_AND ? -1
+                                            : method == ATOMIC_MUL;
+        return (uint64_t)constant_wrap(word, value).integer;
+    }
+    Constant bits, value = {.real = !is_extreme            ? -0.0
+                                    : method <= ATOMIC_MAX ? NAN
+                                    : is_least             ? INFINITY
+                                                           : -INFINITY};
+    op_fold(OP_REINTERPRET, type, word, &value, &bits);
+    return (uint64_t)bits.integer;
+}
+
+static const char *define_update(Printer *printer, const IrExpr *operation, Space space) {
+    IrVar root = {.space = space};
+    root.root = &root;
+    IrExpr cell = {.kind = IR_PLACE, .type = ir_operand(operation, 0)->type, .var = &root},
+           update = *operation;
+    update.operands = (IrExprs){.items = &(IrExpr *){&cell}, .count = 1};
+    if (space == SPACE_SHARED) update.scope = SCOPE_BLOCK;
+    return define_atomic(printer, &update, false);
+}
+
+void print_cache_operation(Printer *printer, const IrExpr *operation) {
+    Output *output = printer->output;
+    const AtomicInfo *info = &ir_atomics[operation->method];
+    const Type *type = ir_operand(operation, 0)->type;
+    const char *name = arena_format(output->arena, "gk_cached_%s_%s_%s", info->computes, type->name,
+                                    ir_scope_names[operation->scope]);
+    output->has_caches = true;
+    if (is_new_definition(output, name)) {
+        const char *in_shared = define_update(printer, operation, SPACE_SHARED),
+                   *in_global = define_update(printer, operation, SPACE_GLOBAL);
+        // A loop of swaps looks first anyway.
+        bool looks_first = operation->method >= ATOMIC_MIN && operation->method <= ATOMIC_OR &&
+                           info->native_cells >> type->id & 1;
+        text_format(&output->atomics, "GK_CACHE(%s, %s, %s, 0x%" PRIx64 "u, %s, %s, %s, %s)\n", name,
+                    type->name, info->computes, identity_of(operation->method, type),
+                    looks_first ? "true" : "false", ir_scope_names[operation->scope], in_shared, in_global);
+    }
+    text_format(&printer->text, "%s_%s(", name, operation->text);
+    print_arguments(printer, &operation->operands);
+    text_add(&printer->text, ")");
+}
