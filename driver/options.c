@@ -22,6 +22,7 @@ typedef enum {
     OPTION_WORD,
     OPTION_LIST,
     OPTION_WARNING,
+    OPTION_LEVEL,
     OPTION_COLOUR,
     OPTION_FORMAT,
     OPTION_LIMIT,
@@ -46,6 +47,7 @@ static const Option table[] = {
     {"--check", NULL, "only report diagnostics, for any number of files", INTO(FLAG, check)},
     {"-I", "FOLDER", "look for imports in FOLDER too", INTO(LIST, folders)},
     {"-D", "NAME=VALUE", "replace the value of a top-level const", INTO(LIST, definitions)},
+    {"-O0", NULL, "turn the optimiser off; any other level is the default", INTO(LEVEL, optimises)},
     {"--dump-ir", NULL, "print each kernel's IR after every pass", INTO(FLAG, dump_ir)},
     HEADING("Dependencies"),
     {"-MD", NULL, "also write a Make rule that lists the files read", INTO(FLAG, writes_depfile)},
@@ -58,7 +60,7 @@ static const Option table[] = {
     {"-Werror=NAME", NULL, "make one warning an error", OPTION_FORM, 0},
     {"-Wno-error=NAME", NULL, "keep one a warning", OPTION_FORM, 0},
     {"-Wno-NAME", NULL, "leave one out: unused or out-of-bounds", OPTION_FORM, 0},
-    {"--remarks", NULL, "list the run-time checks that remain, and why", INTO(FLAG, remarks)},
+    {"--remarks", NULL, "list what was optimised, and the checks that remain", INTO(FLAG, remarks)},
     {"--error-limit", "N", "show at most N for each file: 100, or 0 for all", INTO(LIMIT, error_limit)},
     {"--diagnostics-format", "FORMAT", "text, json, sarif or github", INTO(FORMAT, format)},
     {"--color", "WHEN", "auto, always or never", INTO(COLOUR, colour)},
@@ -180,6 +182,12 @@ static bool set_limit(Options *options, const Option *option, const char *word) 
            complain("%s takes a number, not '%s'", option->spelling, word);
 }
 
+static bool set_level(Options *options, const char *word) {
+    options->optimises = *word != '0';
+    return (strlen(word) <= 1 && !word[strspn(word, "0123")]) ||
+           complain("-O takes 0, 1, 2 or 3, not '%s'", word);
+}
+
 static bool apply(Arena *arena, Options *options, const Option *option, const char *value) {
     void *field = (char *)options + option->field;
     if (option->value && !*value) return complain("'%s' needs a value", option->spelling);
@@ -188,6 +196,7 @@ static bool apply(Arena *arena, Options *options, const Option *option, const ch
     case OPTION_WORD: *(const char **)field = value; return true;
     case OPTION_LIST: VEC_PUSH(arena, *(Strings *)field, value); return true;
     case OPTION_WARNING: return set_warnings(arena, options, value);
+    case OPTION_LEVEL: return set_level(options, value);
     case OPTION_COLOUR: return set_colour(options, option, value);
     case OPTION_FORMAT: return set_format(options, option, value);
     case OPTION_LIMIT: return set_limit(options, option, value);
@@ -205,8 +214,9 @@ static bool is_long(const Option *option) {
 static const Option *find_short(int letter, const char **rest) {
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
         if (option->kind <= OPTION_FORM || option->spelling[1] != letter) continue;
-        const char *tail = option->kind == OPTION_WARNING ? "" : option->spelling + 2;
-        bool takes_rest = option->value || option->kind == OPTION_WARNING;
+        bool is_family = option->kind == OPTION_WARNING || option->kind == OPTION_LEVEL;
+        bool takes_rest = option->value || is_family;
+        const char *tail = is_family ? "" : option->spelling + 2;
         if (strncmp(*rest, tail, strlen(tail) + !takes_rest) != 0) continue;
         *rest += strlen(tail);
         return option;
@@ -292,7 +302,8 @@ static const char *find_conflict(const Options *options) {
 }
 
 bool options_parse(Arena *arena, int count, char **words, Options *options) {
-    *options = (Options){.colour = terminal_wants_colour(), .error_limit = DEFAULT_ERROR_LIMIT};
+    *options =
+        (Options){.optimises = true, .colour = terminal_wants_colour(), .error_limit = DEFAULT_ERROR_LIMIT};
     if (!read_words(arena, count, words, options)) return false;
     const char *conflict = find_conflict(options);
     return !conflict || complain("%s", conflict);

@@ -13,7 +13,7 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB } Diagnosti
 typedef struct {
     Strings inputs, folders, definitions;
     const char *output, *header, *python;
-    bool check, standalone, remarks, dump_ir;
+    bool check, standalone, optimises, remarks, dump_ir;
 
     bool writes_depfile, has_phony_targets;
     const char *depfile;

@@ -120,7 +120,8 @@ static void print_version_guard(Text *out) {
                 checksum(text_string(&all)));
 }
 
-// It comes last and in a namespace, so that its private names meet none of the user's.
+// It comes last and in a namespace, so that its private names meet none of the user's. It is C, so
+// the warnings that only C++ has are turned off.
 static void print_library(Copier copier) {
     Text *out = copier.out, library = {.arena = copier.arena}, headers = {.arena = copier.arena};
     copier.out = &library;
@@ -129,6 +130,7 @@ static void print_library(Copier copier) {
         if (is_library_source(resource->path)) copy_file(&copier, resource->path);
     text_format(out,
                 "\n#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)\n#line 1 \"<gpuc runtime>\"\n"
+                "#pragma GCC diagnostic ignored \"-Wextra\"\n"
                 "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"\n"
                 "%s\nnamespace gk_runtime {\nextern \"C\" {\n%s}\n}\n\n",
                 text_string(&headers), text_string(&library));

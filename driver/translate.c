@@ -62,9 +62,10 @@ ExitStatus translate(Arena *arena, const Options *options, const char *path, Rep
     bool needs_code = options->output || options->dump_ir || options->remarks;
     IrProgram *program =
         compile_source(arena, source, &inputs, (CheckOptions){.drops_checks = needs_code}, &diagnostics);
-    if (program && needs_code) compile_prepare(program, options->dump_ir ? stdout : NULL);
-    if (program && options->remarks)
-        VEC_EACH (kernel, program->kernels) remark_on_checks(*kernel, &diagnostics);
+    if (program && needs_code)
+        compile_for_printing(program, (Preparation){.optimises = options->optimises,
+                                                    .dump = options->dump_ir ? stdout : NULL,
+                                                    .remarks = options->remarks ? &diagnostics : NULL});
     if (!report_add(report, &diagnostics) || !program) return EXIT_REJECTED;
     Strings paths = {0};
     VEC_PUSH(arena, paths, path);

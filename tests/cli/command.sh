@@ -76,6 +76,17 @@ test_destinations() {
     holds cmp plain.cu target.cu
 }
 
+test_levels() {
+    gives 0 '' gpuc good.gk -o default.cu
+    gives 0 '' gpuc -O0 -O2 good.gk -o -
+    holds cmp default.cu printed
+    gives 0 '' gpuc -O3 -O0 good.gk -o plain.cu
+    holds test "$(wc -l <plain.cu)" -lt "$(wc -l <default.cu)"
+    gives 0 '[optimisation]' gpuc --remarks good.gk
+    gives 0 '' gpuc -O0 --remarks good.gk
+    gives 2 '-O takes 0, 1, 2 or 3' gpuc -Ofast good.gk -o -
+}
+
 test_standard_streams() {
     gives 0 '' gpuc - -o - <good.gk
     holds grep -q 'saxpy_launch' printed
@@ -196,6 +207,7 @@ test_usage
 test_statuses
 test_outputs_survive_failure
 test_destinations
+test_levels
 test_standard_streams
 test_killed_run
 test_determinism

@@ -130,11 +130,11 @@ test_explanations() {
         holds test "$(grep -c '^```\|](.*\.md' printed)" -eq 0
         rm -f program*.gk
         awk '/^    / { if (!inside) count++; print > ("program" count ".gk") } NF { inside = /^    / }' printed
-        set -- --check
-        [ "$code" != run-time-check ] || set -- --remarks
-        gpuc "$@" program1.gk 2>said
-        holds grep -q "\[$code\]\$" said
-        gives 0 '' gpuc "$@" program2.gk
+        line=$(grep -nm 1 "//~ $code" program1.gk | cut -d : -f 1)
+        message=$(gpuc --remarks program1.gk 2>&1 | sed -n "s/^program1.gk:$line:[0-9]*: \(.*\[$code\]\)\$/\1/p")
+        holds test -n "$message"
+        gives 0 '' gpuc --check program2.gk
+        holds test "$(gpuc --remarks program2.gk 2>&1 | grep -cF "$message")" -eq 0
     done <codes
     gives 2 "did you mean 'race'?" gpuc --explain rcae
     gives 2 'takes syntax, name' gpuc --explain E0308

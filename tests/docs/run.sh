@@ -18,7 +18,7 @@ extract_examples() {
         /^```/ && out { close(out); out = ""; next }
         /^```gk$/ { folder = stem "-" NR; system("mkdir \"" folder "\""); out = folder "/example.gk"; next }
         /^```stderr$/ { out = folder "/example.stderr"; next }
-        out { sub(/ \/\/~ run-time-check$/, ""); print > out }' "$1"
+        out { sub(/ \/\/~ (run-time-check|optimisation)$/, ""); print > out }' "$1"
 }
 
 anchors() {
