@@ -19,6 +19,16 @@ static const Term *fails(Prover *prover, const Obligation *obligation) {
     return with_facts(prover, obligation, term_and(terms, formula, term_not(terms, obligation->holds)));
 }
 
+static bool holds(Prover *prover, const Obligation *obligation) {
+    Terms *terms = prover->terms;
+    const Term *formula = fails(prover, obligation);
+    const Term *lemmas =
+        obligation->index ? bound_lemmas(terms, obligation->index, obligation->extent) : NULL;
+    bool has_digits = lemmas && !term_is(lemmas, true) && !term_is_constant(obligation->extent);
+    return (has_digits && refutes_linearly(prover, term_and(terms, formula, lemmas))) ||
+           refutes(prover, formula);
+}
+
 typedef struct {
     const Obligation *obligation, *replayed;
 } Overrun;
@@ -77,6 +87,7 @@ static void suggest_guard(Diagnostic *report, const Obligation *obligation, bool
 static bool report_overrun(Prover *prover, const Obligation *obligation, bool may_warn) {
     Terms *terms = prover->terms;
     const Term *formula = term_and(terms, fails(prover, obligation), is_as_scheduled(terms, &obligation->at));
+    prover->may_overrun = true;
     Overrun overrun = {.obligation = obligation};
     Witness witness;
     bool depends_on_data = obligation->holds->roles & (ROLE_INPUT | ROLE_OPAQUE) ||
@@ -115,8 +126,8 @@ void check_bounds(Prover *prover) {
         if (!obligation->index) continue;
         void **is_reported = map_string_slot(prover->terms->arena, &reported, obligation->check->text);
         bool may_warn = wants_warnings && !*is_reported;
-        if ((may_warn || term_is_constant(obligation->extent)) &&
-            !refutes(prover, fails(prover, obligation)) && report_overrun(prover, obligation, may_warn))
+        if ((may_warn || term_is_constant(obligation->extent)) && !holds(prover, obligation) &&
+            report_overrun(prover, obligation, may_warn))
             *is_reported = prover;
     }
 }
@@ -145,7 +156,7 @@ static void set_loop_fits(const Obligation *obligation, bool fits) {
 static void drop_loop_checks(Prover *prover) {
     VEC_EACH (obligation, prover->trace->loop_obligations) set_loop_fits(obligation, true);
     VEC_EACH (obligation, prover->trace->loop_obligations)
-        if (!refutes(prover, fails(prover, obligation))) set_loop_fits(obligation, false);
+        if (!holds(prover, obligation)) set_loop_fits(obligation, false);
 }
 
 static void drop_overflow_check(void *context, IrExpr *expr) {
@@ -156,7 +167,7 @@ static void drop_overflow_check(void *context, IrExpr *expr) {
 // The additions lie in the prelude's function for the collective.
 static void drop_sum_checks(Prover *prover) {
     VEC_EACH (obligation, prover->trace->sum_obligations)
-        if (!obligation->check->doubt && !refutes(prover, fails(prover, obligation)))
+        if (!obligation->check->doubt && !holds(prover, obligation))
             obligation->check->doubt = explain_doubt(prover, obligation);
     VEC_EACH (obligation, prover->trace->sum_obligations)
         if (!obligation->check->doubt && obligation->check->function)
@@ -168,7 +179,7 @@ static void drop_sum_checks(Prover *prover) {
 void drop_needless_checks(Prover *prover) {
     if (!prover->options.drops_checks) return;
     VEC_EACH (obligation, prover->trace->obligations)
-        if (!obligation->check->doubt && !refutes(prover, fails(prover, obligation)))
+        if (!obligation->check->doubt && !holds(prover, obligation))
             obligation->check->doubt = explain_doubt(prover, obligation);
     VEC_EACH (obligation, prover->trace->obligations)
         obligation->check->is_checked = obligation->check->doubt;

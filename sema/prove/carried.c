@@ -33,7 +33,8 @@ static bool uses_counter(const IrExpr *expr, const IrStmt *loop, int depth) {
 
 static void scan_expr(void *context, IrExpr *expr) {
     Scanner *scanner = context;
-    if (expr->kind == IR_PURE && ir_ops[expr->op].flags & OP_SHIFT)
+    if (expr->kind == IR_PURE && ir_ops[expr->op].flags & OP_SHIFT &&
+        (expr->type == TYPE(INT) || ir_operand(expr, 0)->kind == IR_CONST))
         scanner->scan->shifts_by_counter |= uses_counter(ir_operand(expr, 1), scanner->loop, 0);
     if (expr->kind != IR_INTRINSIC) return;
     VEC_EACH (operand, expr->operands)

@@ -26,6 +26,41 @@ Claims claims_in(Prover *prover, const Point *point, TermList indices, const Ter
     return found;
 }
 
+const Access *widen_to_claim(Prover *prover, const Access *access) {
+    Terms *terms = prover->terms;
+    uint32_t rank = access->array->root->shape.rank;
+    const Term *offset = rank ? access->indices.items[rank - 1] : NULL;
+    Claims claims =
+        offset ? claims_in(prover, &access->at, TERM_LIST(offset), term_constant(terms, true)) : (Claims){0};
+    const Claim *own = NULL, *latest = NULL;
+    VEC_EACH (claim, claims) {
+        const Term *rest = term_subtract(terms, offset, (*claim)->start);
+        if ((*claim)->at.loop != access->at.loop || (*claim)->is_alias ||
+            term_mentions(terms, rest, (*claim)->start))
+            continue;
+        offset = rest;
+        if (!latest) latest = *claim;
+        if (!own || (*claim)->kind == CLAIM_PREFIX) own = *claim;
+    }
+    if (!own || term_is_constant(offset)) return NULL;
+    const Term *is_inside = term_and(terms, term_at_most(terms, term_constant(terms, 0), offset),
+                                     term_less(terms, offset, own->count));
+    const Term *goal = term_and(terms, is_at(prover, &access->at),
+                                term_not(terms, term_and(terms, is_inside, latest->at.guard)));
+    if (!refutes(prover, term_and(terms, goal, facts_about(prover, &access->at, (TermList){0}, goal))))
+        return NULL;
+    if (!prover->any_offset)
+        prover->any_offset = unknown_new(terms, ROLE_OPAQUE, (Interval){0, INT64_MAX}, NULL, (Span){0});
+    const Term *any = term_apply(terms, prover->any_offset, model_position(prover->model, SPREAD_ALL));
+    Access *wide =
+        NEW(terms->arena, Access, .at = latest->at, .array = access->array,
+            .indices = term_substitute_all(terms, &(Substitution){.from.count = 0}, access->indices),
+            .in_bounds = term_less(terms, any, own->count));
+    wide->indices.items[rank - 1] =
+        term_add(terms, term_subtract(terms, access->indices.items[rank - 1], offset), any);
+    return wide;
+}
+
 // Shares of a sum are disjoint only if no thread's is negative.
 static bool is_orderly(Prover *prover, const Claim *claim) {
     if (claim->kind != CLAIM_PREFIX) return true;

@@ -74,7 +74,10 @@ static bool shows_collision(Prover *prover, Witness *witness, void *context) {
                 collision->found[1] = b;
                 collision->is_conditional = !is_certain;
             }
-            if (is_certain) return true;
+            if (!is_certain) continue;
+            collision->is_forestalled =
+                is_forestalled(prover, witness, first, a) || is_forestalled(prover, witness, second, b);
+            return true;
         }
     }
     return collision->found[0];

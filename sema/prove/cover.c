@@ -78,6 +78,25 @@ static TermList equations_for(const Writer *writer, const Term *is_made) {
     return equations;
 }
 
+// Whom split loops pick is a function of the iterations and the rest of the writer, the same for each write
+// in them. A member is picked after the index is chosen, so the choice must not depend on it.
+static const Term *with_members(const Writer *writer, const Substitution *choice, const Term *covers) {
+    Terms *terms = writer->prover->terms;
+    if (mentions_any(terms, choice->to, writer->imposed)) return term_constant(terms, false);
+    TermList arguments = term_substitute_all(
+        terms, choice,
+        term_substitute_all(terms, &writer->naming, loop_counters(terms, writer->write->at.loop, 0)));
+    VEC_EACH (value, choice->to) VEC_PUSH(terms->arena, arguments, *value);
+    for (uint32_t i = 0; i < writer->imposed.count; i++) {
+        const Term *field = writer->imposed.items[i];
+        uintptr_t key[] = {(uintptr_t)writer->write->at.loop, writer->known_depth, i};
+        void **member = map_slot(terms->arena, &writer->prover->members, key, sizeof key);
+        if (!*member) *member = unknown_new(terms, ROLE_OWNER, field->range, NULL, (Span){0});
+        covers = term_replace(terms, covers, field, term_apply(terms, *member, arguments));
+    }
+    return covers;
+}
+
 static const Term *choose_writer(const Writer *writer) {
     Terms *terms = writer->prover->terms;
     const Access *write = writer->write;
@@ -92,9 +111,6 @@ static const Term *choose_writer(const Writer *writer) {
                                       term_substitute_all(terms, &writer->naming, write->indices)));
     const Term *covers = term_substitute(terms, &choice, is_made);
     for (uint32_t i = 0; i < choice.from.count; i++) {
-        // A split loop picks its member after the index is chosen, so the choice cannot depend on the member.
-        VEC_EACH (field, writer->imposed)
-            if (term_mentions(terms, choice.to.items[i], *field)) return term_constant(terms, false);
         // Where a counter's range is as wide as can be, it is the loop's own condition that bounds it.
         Interval range = choice.from.items[i]->range;
         const Term *exists = range.high > INT64_MAX
@@ -102,7 +118,7 @@ static const Term *choose_writer(const Writer *writer) {
                                  : term_within(terms, choice.to.items[i], range);
         covers = term_and(terms, exists, covers);
     }
-    return covers;
+    return with_members(writer, &choice, covers);
 }
 
 // The writer is in an earlier iteration of `earlier`, if that is not null: the one just before, or any.

@@ -1,6 +1,6 @@
-// Why one index differs between two threads, if it is built from digits: `(a * m + b) * n + c`, or
-// `i / n % m` beside `i % n`. Each step is a lemma that mentions no new product, so the solver follows any
-// number of digits in linear arithmetic.
+// Why an index differs between two threads, or is in bounds, if it is built from digits: `(a * m + b) * n +
+// c`, or `i / n % m` beside `i % n`. Each step is a lemma that mentions no new product, so the solver follows
+// any number of digits in linear arithmetic.
 #include "sema/prove/prover.h"
 
 enum { MOST_DIGITS = 12 };
@@ -80,11 +80,12 @@ static const Term *low_part(Terms *terms, const Term *sum, const Term *stride, c
     return term_subtract(terms, sum, term_multiply(terms, stride, *high));
 }
 
-// The factor, the same in both threads, that leaves the fewest monomials below it; or null.
-static const Term *lowest_stride(const Digits *digits, const Term *sum) {
-    Polynomial polynomial = polynomial_of(&sum);
+// Of the factors of `candidates` that are the same in both threads, the one that leaves the fewest of the
+// sum's monomials below it; or null.
+static const Term *lowest_stride(const Digits *digits, const Term *sum, const Term *candidates) {
+    Polynomial polynomial = polynomial_of(&candidates);
     const Term *best = NULL, *high;
-    uint32_t fewest = polynomial.count;
+    uint32_t fewest = polynomial_of(&sum).count;
     for (uint32_t i = 0; i < polynomial.count; i++) {
         TermList factors = monomial_factors(&polynomial.monomials[i]);
         VEC_EACH (factor, factors) {
@@ -98,20 +99,29 @@ static const Term *lowest_stride(const Digits *digits, const Term *sum) {
     return best;
 }
 
+// A quotient is below the limit if what was divided is below that many divisors.
+static void bound_digit(Digits *digits, const Term *term, const Term *limit) {
+    Terms *terms = digits->terms;
+    Digit digit = digit_of(digits, term);
+    if (digit.base == term) return;
+    const Term *radix = digit.high ? exact_quotient(terms, digit.high, digit.low) : limit,
+               *condition = digit.condition;
+    if (!radix) return;
+    if (!digit.high)
+        condition =
+            term_and(terms, condition, is_below(terms, digit.base, term_multiply(terms, digit.low, limit)));
+    state(digits, in_both(digits, condition), in_both(digits, is_below(terms, term, radix)));
+}
+
 static void take_apart(Digits *digits, const Term *index) {
     Terms *terms = digits->terms;
     const Term *common, *sum = varying_part(terms, index, digits->renaming, &common), *high;
-    const Term *stride = lowest_stride(digits, sum);
+    const Term *stride = lowest_stride(digits, sum, sum);
     if (stride) {
         const Term *low = low_part(terms, sum, stride, &high);
         state(digits, term_and(terms, agrees(digits, sum), in_both(digits, is_below(terms, low, stride))),
               term_and(terms, agrees(digits, high), agrees(digits, low)));
-        Digit top = digit_of(digits, low);
-        if (top.base != low && !top.high)
-            state(digits,
-                  in_both(digits, term_and(terms, top.condition,
-                                           is_below(terms, top.base, term_multiply(terms, top.low, stride)))),
-                  in_both(digits, is_below(terms, low, stride)));
+        bound_digit(digits, low, stride);
         take_apart(digits, low);
         take_apart(digits, high);
         return;
@@ -119,10 +129,7 @@ static void take_apart(Digits *digits, const Term *index) {
     Polynomial polynomial = polynomial_of(&sum);
     for (uint32_t i = 0; i < polynomial.count && digits->digits.count < MOST_DIGITS; i++) {
         Digit digit = digit_of(digits, polynomial.monomials[i]);
-        if (digit.base == digit.term) continue;
-        VEC_PUSH(terms->arena, digits->digits, digit);
-        const Term *radix = digit.high ? exact_quotient(terms, digit.high, digit.low) : NULL;
-        if (radix) state(digits, digit.condition, in_both(digits, is_below(terms, digit.term, radix)));
+        if (digit.base != digit.term) VEC_PUSH(terms->arena, digits->digits, digit);
     }
 }
 
@@ -140,6 +147,25 @@ static void join_digits(Digits *digits, Digit lowest) {
         }
     if (high) condition = term_and(terms, condition, in_both(digits, is_below(terms, lowest.base, high)));
     state(digits, condition, agrees(digits, lowest.base));
+}
+
+static void bound_sum(Digits *digits, const Term *sum, const Term *limit) {
+    Terms *terms = digits->terms;
+    const Term *stride = lowest_stride(digits, sum, limit), *high;
+    const Term *rows = stride ? exact_quotient(terms, limit, stride) : NULL;
+    bound_digit(digits, sum, limit);
+    if (!rows) return;
+    const Term *low = low_part(terms, sum, stride, &high);
+    state(digits, term_and(terms, is_below(terms, low, stride), is_below(terms, high, rows)),
+          is_below(terms, sum, limit));
+    bound_digit(digits, low, stride);
+    bound_sum(digits, high, rows);
+}
+
+const Term *bound_lemmas(Terms *terms, const Term *index, const Term *extent) {
+    Digits digits = {terms, &(Substitution){.from.count = 0}, term_constant(terms, true), {0}};
+    bound_sum(&digits, index, extent);
+    return digits.lemmas;
 }
 
 const Term *digit_lemmas(Terms *terms, TermList indices, const Substitution *renaming) {

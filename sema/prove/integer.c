@@ -10,8 +10,7 @@ static Wide divide_end(Wide end, Wide divisor) {
     return end <= -TERM_INFINITY || end >= TERM_INFINITY ? end : wide_floor_divide(end, divisor);
 }
 
-// Writes `a` as `divisor * whole + rest`, moving all that it can into `whole`, and returns `rest`.
-static const Term *take_multiples(Terms *terms, const Term *a, Wide divisor, const Term **whole) {
+const Term *term_take_multiples(Terms *terms, const Term *a, Wide divisor, const Term **whole) {
     Polynomial polynomial = polynomial_of(&a);
     *whole = term_constant(terms, wide_floor_divide(polynomial.constant, divisor));
     for (uint32_t i = 0; i < polynomial.count; i++)
@@ -32,7 +31,7 @@ static Wide common_factor(Terms *terms, const Term *a, Wide divisor, const Term 
     for (uint32_t i = 0; i < polynomial.count; i++) {
         Wide factor = wide_gcd(divisor, polynomial.coefficients[i]);
         if (factor == 1 || factor == divisor) continue;
-        *low = take_multiples(terms, a, factor, high);
+        *low = term_take_multiples(terms, a, factor, high);
         if ((*low)->range.low >= 0 && (*low)->range.high < factor) return factor;
     }
     return 1;
@@ -43,7 +42,7 @@ const Term *term_divide(Terms *terms, const Term *a, const Term *b) {
         return binary(terms, TERM_DIVIDE, a, b, interval_hull(a->range, (Interval){0, 0}));
     const Term *shift = a->kind == TERM_POWER_OF_TWO ? term_logarithm(terms, b) : NULL;
     if (shift) return term_power_of_two(terms, term_subtract(terms, a->operands[0], shift));
-    const Term *whole, *rest = take_multiples(terms, a, b->constant, &whole);
+    const Term *whole, *rest = term_take_multiples(terms, a, b->constant, &whole);
     const Term *high, *low;
     Wide factor = common_factor(terms, rest, b->constant, &high, &low);
     if (factor > 1)
@@ -54,11 +53,13 @@ const Term *term_divide(Terms *terms, const Term *a, const Term *b) {
 
 // A sum that wraps at each step is the sum that wraps once.
 static const Term *without_wrapping(Terms *terms, const Term *a, Wide modulus) {
+    enum { LONGEST_SUM = 4 };
     const Term *sum = a;
     Polynomial polynomial = polynomial_of(&a);
     for (uint32_t i = 0; i < polynomial.count; i++) {
         const Term *part = polynomial.monomials[i];
-        if (part->kind == TERM_MODULO && term_is(part->operands[1], modulus))
+        if (part->kind == TERM_MODULO && term_is(part->operands[1], modulus) &&
+            part->operands[0]->count <= LONGEST_SUM)
             sum = term_add_multiple(terms, sum, polynomial.coefficients[i],
                                     term_subtract(terms, part->operands[0], part));
     }
@@ -70,7 +71,7 @@ const Term *term_modulo(Terms *terms, const Term *a, const Term *b) {
     if (is_positive_constant(b)) {
         if (a->range.low >= 0 && a->range.high < b->constant) return a;
         const Term *whole, *low;
-        a = take_multiples(terms, without_wrapping(terms, a, b->constant), b->constant, &whole);
+        a = term_take_multiples(terms, without_wrapping(terms, a, b->constant), b->constant, &whole);
         Wide factor = common_factor(terms, a, b->constant, &whole, &low);
         if (factor > 1)
             return term_add_multiple(terms, low, factor,

@@ -21,6 +21,23 @@ const Term *term_less(Terms *terms, const Term *a, const Term *b) {
     return term_at_most(terms, term_offset(terms, a, 1), b);
 }
 
+// A sum `unit * high + low`, whose `low` can reach at most one multiple of the unit, is zero digit by digit.
+// The solver would have to search for that. Returns null if there is no such unit.
+static const Term *is_zero_by_digits(Terms *terms, const Term *sum) {
+    Polynomial polynomial = polynomial_of(&sum);
+    for (uint32_t i = 0; polynomial.count > 1 && i < polynomial.count; i++) {
+        Wide unit = wide_max(polynomial.coefficients[i], -polynomial.coefficients[i]);
+        if (unit == 1) continue;
+        const Term *high, *low = term_take_multiples(terms, sum, unit, &high);
+        if (term_is_constant(low) || low->range.high - low->range.low >= 2 * unit) continue;
+        Wide carry = wide_floor_divide(low->range.high, unit);
+        if ((carry - 1) * unit >= low->range.low) continue;
+        return term_and(terms, term_equal(terms, high, term_constant(terms, -carry)),
+                        term_equal(terms, low, term_constant(terms, carry * unit)));
+    }
+    return NULL;
+}
+
 const Term *term_equal(Terms *terms, const Term *a, const Term *b) {
     const Term *gap = term_subtract(terms, a, b);
     if (term_is_constant(gap) || gap->range.low > 0 || gap->range.high < 0)
@@ -32,7 +49,8 @@ const Term *term_equal(Terms *terms, const Term *a, const Term *b) {
     polynomial = polynomial_of(&gap);
     if (polynomial.count == 1 && polynomial.monomials[0]->kind >= TERM_NONNEGATIVE)
         return polynomial.constant ? polynomial.monomials[0] : term_not(terms, polynomial.monomials[0]);
-    return condition(terms, TERM_ZERO, gap, NULL);
+    const Term *by_digits = is_zero_by_digits(terms, gap);
+    return by_digits ? by_digits : condition(terms, TERM_ZERO, gap, NULL);
 }
 
 const Term *term_within(Terms *terms, const Term *a, Interval interval) {

@@ -22,7 +22,8 @@ static bool wanders(const Run *run, const Remaining *loop, const Carried *carrie
     if (carried->is_regular || !(is_steering || (loop->stmt->kind == IR_WHILE && carried->next)))
         return false;
     // What a thread puts in its own array, or counts towards a claim, can be matched only item by item.
-    if (loop->stmt->kind == IR_FOR && (!carried->next || model->has_claims)) return true;
+    if (loop->stmt->kind == IR_FOR && (!carried->next || (model->has_claims && root->type == TYPE(INT))))
+        return true;
     if (!carried->next || !term_is_constant(carried->first)) return false;
     return term_is_constant(term_replace(run->terms, carried->next, carried->head, carried->first)) ||
            loop->stmt->kind == IR_WHILE;

@@ -12,18 +12,20 @@ typedef struct Prover {
     Solver *solver;
     Diagnostics *diagnostics;
     CheckOptions options;
-    Map fixes;      // the races reported, by where a barrier would go
-    Map verdicts;   // by formula
-    int64_t effort; // what is left for the current check, in the solver's steps
+    Map fixes;           // the races reported, by where a barrier would go
+    Map members;         // unknowns for whom split loops pick to write
+    Map verdicts;        // by formula
+    int64_t effort;      // what is left for the current check, in the solver's steps
+    Unknown *any_offset; // within a claim
     int64_t witness_effort;
-    bool seeks_witness;
+    bool seeks_witness, may_overrun, has_reported_race;
     uint32_t replay_steps, searches;
 } Prover;
 
 // run.c: fills in `trace`.
 void trace_kernel(Prover *prover);
 
-// query.c
+// decide.c
 // Asks the solver, and leaves it with a model if there is one.
 Verdict solve(Prover *prover, const Term *formula);
 // Whether the formula has no solution. Remembers its answers.
@@ -32,6 +34,8 @@ bool refutes(Prover *prover, const Term *formula);
 bool refutes_linearly(Prover *prover, const Term *formula);
 // Why the formula was not refuted, if that is for want of effort.
 bool was_too_hard(Prover *prover, const Term *formula);
+
+// query.c
 // That a thread is at the point, in a launch that the launcher allows.
 const Term *is_at(Prover *prover, const Point *point);
 // What the checks passed before the point say about the indices or the goal.
@@ -51,6 +55,9 @@ typedef VEC(const Claim *) Claims;
 
 // The claims made before the point on which the indices or the formula depend.
 Claims claims_in(Prover *prover, const Point *point, TermList indices, const Term *formula);
+// An access that may be to any element of the claims that this one is proved to stay within; or null. It is
+// the same for all of a thread's accesses to its share, so they are proved apart from other threads' at once.
+const Access *widen_to_claim(Prover *prover, const Access *access);
 // What is known of two threads' claims. `renaming` turns terms into the second thread's.
 const Term *claim_facts(Prover *prover, Claims first, Claims second, const Substitution *renaming);
 
@@ -89,6 +96,8 @@ bool never_meet(Prover *prover, const Meeting *meeting);
 
 // digits.c: what follows if these indices are the same for a thread and its twin.
 const Term *digit_lemmas(Terms *terms, TermList indices, const Substitution *renaming);
+// What puts the index below the extent.
+const Term *bound_lemmas(Terms *terms, const Term *index, const Term *extent);
 
 // invert.c. Guesses values for the variables that make the equations zero; `defaults` is for those left free.
 Substitution solve_equations(Terms *terms, TermList equations, const Substitution *defaults);
@@ -105,13 +114,17 @@ typedef bool WitnessTest(Prover *prover, Witness *witness, void *context);
 // Finds small values that satisfy the formula and pass the test. With a renaming there are two threads.
 bool find_witness(Prover *prover, const Term *formula, const Substitution *renaming, WitnessTest *test,
                   void *context, Witness *witness);
-// Runs the witness's first thread, or the one whose ids `renaming` gives. Returns null if that cannot be
-// done.
-const Trace *replay(Prover *prover, const Substitution *values, const Substitution *renaming);
 // That split loops around the point give out their indices as the emitter has them do.
 const Term *is_as_scheduled(Terms *terms, const Point *point);
+// Replays each other thread of the witness's block, until `goes_on` returns false.
+// Returns false if a replay cannot be done.
+bool replay_block(Prover *prover, const Witness *witness, bool (*goes_on)(void *context, const Trace *trace),
+                  void *context);
 // Whether a replay surely gets to the point.
 bool is_sure(const Point *point);
+// Whether a failed check stops the launch before this access of a replay: in its own statement, or in a
+// thread that a barrier before it waits for.
+bool is_forestalled(Prover *prover, const Witness *witness, const Trace *trace, const Access *access);
 bool is_same_site(const Point *a, const Point *b);
 
 // collision.c
@@ -120,6 +133,7 @@ typedef struct {
     Witness witness;
     const Access *found[2]; // in the replays
     bool is_conditional;    // they collide, if branches on unknown data go their way
+    bool is_forestalled;    // they would, but for a failed check
 } Collision;
 
 bool find_collision(Prover *prover, const Term *formula, Collision *collision);

@@ -92,11 +92,9 @@ static bool cannot_collide(Races *races, Meeting *meeting) {
     return *(bool *)*settled;
 }
 
-// A collision with all that is known: the barriers, the checks that were passed, and the claims.
-static const Term *race_formula(Prover *prover, const Meeting *meeting) {
+// Adds what is known from the checks that were passed, and from the claims.
+static const Term *with_facts(Prover *prover, const Meeting *meeting, const Term *formula) {
     Terms *terms = prover->terms;
-    const Term *formula = term_and(terms, collide(prover, meeting), iterations_differ(prover, meeting));
-    formula = term_and(terms, formula, term_not(terms, separated(prover, meeting)));
     Claims claims[2];
     for (int side = 0; side < 2; side++) {
         const Access *access = side ? meeting->b : meeting->a;
@@ -108,8 +106,24 @@ static const Term *race_formula(Prover *prover, const Meeting *meeting) {
     return term_and(terms, formula, claim_facts(prover, claims[0], claims[1], &meeting->renaming));
 }
 
+static const Term *race_formula(Prover *prover, const Meeting *meeting) {
+    Terms *terms = prover->terms;
+    const Term *formula = term_and(terms, collide(prover, meeting), iterations_differ(prover, meeting));
+    return with_facts(prover, meeting, term_and(terms, formula, term_not(terms, separated(prover, meeting))));
+}
+
+static bool keep_to_claims(Prover *prover, Meeting meeting) {
+    meeting.a = meeting.a->widened;
+    meeting.b = meeting.b->widened;
+    if (!meeting.a || !meeting.b || prover->options.uses_solver_only) return false;
+    name_second_thread(prover, &meeting);
+    return refutes(prover, with_facts(prover, &meeting, collide(prover, &meeting)));
+}
+
 static void report_doubt(Prover *prover, Search *search) {
-    if (search->doubts && !search->is_over)
+    // Once an error has used the effort up, it is no news that nothing else can be proved.
+    bool is_spent = prover->effort <= 0 && prover->has_reported_race;
+    if (search->doubts && !search->is_over && !is_spent)
         report_race(prover, &search->doubtful, search->doubtful_formula, false);
     search->is_over = true;
 }
@@ -117,7 +131,7 @@ static void report_doubt(Prover *prover, Search *search) {
 static void check_meeting(Races *races, Search *search, Meeting meeting) {
     Prover *prover = races->prover;
     if (search->is_over || (!prover->options.uses_solver_only && plainly_separated(&meeting)) ||
-        cannot_collide(races, &meeting))
+        keep_to_claims(prover, meeting) || cannot_collide(races, &meeting))
         return;
     name_second_thread(prover, &meeting);
     const Term *formula = race_formula(prover, &meeting);
@@ -174,6 +188,7 @@ static uint32_t horizon_of(const Prover *prover, const Access *access) {
 static void check_access(Races *races, Search *search, Access *access) {
     Arena *arena = races->prover->terms->arena;
     access->shape = shape_of(races, access);
+    if (!access->is_atomic) access->widened = widen_to_claim(races->prover, access);
     VEC_PUSH(arena, search->accesses, access);
     if (access->writes) VEC_PUSH(arena, search->writes, access);
     __typeof__(search->accesses) *rivals = access->writes ? &search->accesses : &search->writes;

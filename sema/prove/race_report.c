@@ -160,8 +160,10 @@ static void note_collision(Prover *prover, Diagnostic *error, const Collision *c
     const char *first = describe_thread(prover, &collision->witness, NULL),
                *second = describe_thread(prover, &collision->witness, &collision->meeting->renaming);
     diagnostic_note(error, (Span){0}, "%s %s and %s both reach `%s`",
-                    collision->is_conditional ? "if the data allows it," : "for example,", first, second,
-                    describe_element(prover, collision->found[1]));
+                    collision->is_conditional   ? "if the data allows it,"
+                    : collision->is_forestalled ? "but for an overrun that comes first,"
+                                                : "for example,",
+                    first, second, describe_element(prover, collision->found[1]));
     note_witness(prover, error, &collision->witness, &collision->found[0]->at, &collision->found[1]->at);
 }
 
@@ -174,7 +176,7 @@ bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bo
                             term_substitute(terms, &meeting->renaming, is_as_scheduled(terms, &b->at)));
     Collision collision = {.meeting = meeting};
     bool is_found = !was_too_hard(prover, formula) && find_collision(prover, as_scheduled, &collision);
-    bool is_certain = is_found && !collision.is_conditional;
+    bool is_certain = is_found && !collision.is_conditional && !collision.is_forestalled;
     if (needs_witness && !is_certain) return false;
     Diagnostic *error = diagnostic_error(
         prover->diagnostics, CODE_RACE, b->at.span,
@@ -182,8 +184,10 @@ bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bo
                    : "cannot prove that this %s of `%s` does not race with another thread's %s",
         noun_of(b), b->array->root->name, noun_of(meeting->a));
     *slot_for_error(prover, meeting) = error;
+    prover->has_reported_race = true;
     note_other_access(error, meeting);
-    if (!is_certain) note_obstacle(prover, error, meeting, formula, as_scheduled);
+    if (!is_certain && !collision.is_forestalled)
+        note_obstacle(prover, error, meeting, formula, as_scheduled);
     if (is_found) note_collision(prover, error, &collision);
     suggest_fix(prover, error, meeting);
     return true;

@@ -4,10 +4,11 @@
 #include <string.h>
 #include <z3.h>
 
-// Z3 has two engines for arithmetic. The older is the quicker, and its steps measure its time well; the newer
-// settles some questions of divisibility on which the older gives up. Most queries take a thousandth of
-// these steps and hard ones a tenth, which leaves a wide margin for other versions of Z3.
-static const struct { unsigned number, steps; } engines[] = {{2, 2000000}, {6, 400000}};
+// Most queries take a thousandth of the last one's steps and hard ones a tenth, which leaves a wide margin
+// for other versions of Z3.
+static const struct {
+    unsigned number, steps;
+} engines[] = {[ENGINE_QUICK] = {2, 300000}, [ENGINE_OTHER] = {6, 400000}, [ENGINE_PATIENT] = {2, 3000000}};
 
 // What a step of the second engine and the posing of a term cost, in steps of the first.
 enum { COST_OF_SECOND_ENGINE = 10, COST_OF_A_TERM = 20 };
@@ -39,7 +40,7 @@ static void start(Solver *solver) {
     solver->integer = Z3_mk_int_sort(context);
 }
 
-static Z3_solver start_engine(Z3_context context, size_t engine) {
+static Z3_solver start_engine(Z3_context context, Engine engine) {
     Z3_solver solver = Z3_mk_simple_solver(context);
     Z3_solver_inc_ref(context, solver);
     Z3_params params = Z3_mk_params(context);
@@ -134,8 +135,7 @@ static Z3_ast translate_unknown(Solver *solver, const Term *term) {
 static Z3_ast translate_afresh(Solver *solver, const Term *term) {
     Z3_context context = solver->context;
     if (term->kind == TERM_SUM) return translate_sum(solver, term);
-    if (term->kind < TERM_NONNEGATIVE && term->kind != TERM_MINIMUM && term->kind != TERM_CHOICE)
-        return translate_unknown(solver, term);
+    if (term_is_unknown_to_solver(term)) return translate_unknown(solver, term);
     Z3_ast operands[3] = {0};
     for (uint32_t i = 0; i < term->count; i++) {
         bool is_condition = term->kind >= TERM_NOT || (term->kind == TERM_CHOICE && i == 0);
@@ -176,42 +176,44 @@ static uint32_t count_steps(Solver *solver) {
     return solver->steps - before;
 }
 
-static Verdict check_with(Solver *solver, size_t engine, TermList formulas, uint32_t *steps) {
+Verdict solver_add(Solver *solver, TermList formulas, uint32_t *steps) {
     Z3_context context = solver->context;
-    if (!solver->solvers[engine]) solver->solvers[engine] = start_engine(context, engine);
-    solver->solver = solver->solvers[engine];
-    drop_model(solver);
-    solver->query++;
     uint32_t translations = solver->translations;
-    Z3_solver_push(context, solver->solver);
+    drop_model(solver);
     VEC_EACH (formula, formulas) Z3_solver_assert(context, solver->solver, as_condition(solver, *formula));
     Z3_lbool answer = Z3_solver_check(context, solver->solver);
-    *steps += count_steps(solver) * (engine ? COST_OF_SECOND_ENGINE : 1) +
-              (solver->translations - translations) * COST_OF_A_TERM;
-    if (answer == Z3_L_TRUE) {
-        solver->model = Z3_solver_get_model(context, solver->solver);
-        Z3_model_inc_ref(context, solver->model);
-    }
-    Z3_solver_pop(context, solver->solver, 1);
+    *steps =
+        count_steps(solver) * (solver->solver == solver->solvers[ENGINE_OTHER] ? COST_OF_SECOND_ENGINE : 1) +
+        (solver->translations - translations) * COST_OF_A_TERM;
     return answer == Z3_L_TRUE    ? VERDICT_SATISFIABLE
            : answer == Z3_L_FALSE ? VERDICT_UNSATISFIABLE
                                   : VERDICT_UNKNOWN;
 }
 
-Verdict solver_check(Solver *solver, TermList formulas, bool tries_hard, uint32_t *steps) {
+Verdict solver_check(Solver *solver, Engine engine, TermList formulas, uint32_t *steps) {
     if (solver->translations > TRANSLATIONS_IN_A_CONTEXT) solver_close(solver);
     if (!solver->context) start(solver);
-    *steps = 0;
-    Verdict verdict = check_with(solver, 0, formulas, steps);
-    return verdict == VERDICT_UNKNOWN && tries_hard ? check_with(solver, 1, formulas, steps) : verdict;
+    if (solver->solver) Z3_solver_pop(solver->context, solver->solver, 1);
+    if (!solver->solvers[engine]) solver->solvers[engine] = start_engine(solver->context, engine);
+    solver->solver = solver->solvers[engine];
+    solver->query++;
+    Z3_solver_push(solver->context, solver->solver);
+    return solver_add(solver, formulas, steps);
 }
 
-// Null if the last check did not hold the term, or found no model.
+bool solver_knows(const Solver *solver, const Term *term) {
+    return term->note->query == solver->query;
+}
+
+// Null if the last check did not hold the term.
 static Z3_ast evaluate(Solver *solver, const Term *term) {
     Z3_ast ast;
-    bool is_known = term->note->query == solver->query && solver->model &&
-                    Z3_model_eval(solver->context, solver->model, term->note->translation, true, &ast);
-    return is_known ? ast : NULL;
+    if (!solver_knows(solver, term)) return NULL;
+    if (!solver->model) {
+        solver->model = Z3_solver_get_model(solver->context, solver->solver);
+        Z3_model_inc_ref(solver->context, solver->model);
+    }
+    return Z3_model_eval(solver->context, solver->model, term->note->translation, true, &ast) ? ast : NULL;
 }
 
 bool solver_holds(Solver *solver, const Term *condition) {

@@ -9,12 +9,26 @@ typedef enum { VERDICT_UNSATISFIABLE, VERDICT_SATISFIABLE, VERDICT_UNKNOWN } Ver
 
 typedef struct Solver Solver;
 
+static inline bool term_is_unknown_to_solver(const Term *term) {
+    return term->kind != TERM_SUM && term->kind < TERM_NONNEGATIVE && term->kind != TERM_MINIMUM &&
+           term->kind != TERM_CHOICE;
+}
+
 // Starting Z3 is left until it is first needed.
 Solver *solver_new(Arena *arena);
 void solver_close(Solver *solver);
+// Z3 has two engines for arithmetic. The older is the quicker, and its steps measure its time well; the newer
+// settles some questions of divisibility on which the older gives up. So the older is tried briefly, then the
+// newer, then the older at length.
+typedef enum { ENGINE_QUICK, ENGINE_OTHER, ENGINE_PATIENT } Engine;
+
 // Whether all the formulas can hold together. Effort is counted in Z3's steps, not in time, so verdicts
-// repeat. If it `tries_hard`, a second method follows where the first gives up.
-Verdict solver_check(Solver *solver, TermList formulas, bool tries_hard, uint32_t *steps);
+// repeat.
+Verdict solver_check(Solver *solver, Engine engine, TermList formulas, uint32_t *steps);
+// Goes on with the last check, with more formulas.
+Verdict solver_add(Solver *solver, TermList formulas, uint32_t *steps);
+// Whether the last check held the term.
+bool solver_knows(const Solver *solver, const Term *term);
 // A term's value in the model of the last check, which was satisfiable and held the term.
 Wide solver_value(Solver *solver, const Term *term);
 

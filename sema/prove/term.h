@@ -163,6 +163,8 @@ TermList term_conjuncts(Terms *terms, const Term *condition);
 bool term_extends(const Term *condition, const Term *prefix);
 
 // integer.c
+// Writes `a` as `divisor * whole + rest`, moving all that it can into `whole`, and returns `rest`.
+const Term *term_take_multiples(Terms *terms, const Term *a, Wide divisor, const Term **whole);
 const Term *term_divide(Terms *terms, const Term *a, const Term *b);
 const Term *term_modulo(Terms *terms, const Term *a, const Term *b);
 const Term *term_minimum(Terms *terms, const Term *a, const Term *b);

@@ -88,8 +88,9 @@ typedef struct Access {
     bool reads, writes, is_atomic, is_unsafe;
     Scope scope;
     // Filled in by the check for races.
-    Neighbours neighbours[2]; // of the grid, and of the block
-    uint32_t shape;           // the same for accesses with the same guard and indices
+    Neighbours neighbours[2];     // of the grid, and of the block
+    const struct Access *widened; // by `widen_to_claim`
+    uint32_t shape;               // the same for accesses with the same guard and indices
 } Access;
 
 typedef struct {

@@ -1,8 +1,14 @@
 // The message for a read of unwritten shared memory. A witness needs a replay of the whole block.
 #include "sema/prove/prover.h"
 
+enum { MOST_SUSPECTS = 64 };
+
 typedef struct {
-    const Access *read, *replayed;
+    Prover *prover;
+    const Access *read;
+    // Replays of it for which no write has been found, and the barriers before each.
+    const Access *suspects[MOST_SUSPECTS];
+    uint32_t barriers[MOST_SUSPECTS], count;
 } Unwritten;
 
 // How many block barriers surely come before the point.
@@ -35,39 +41,36 @@ static bool may_write_first(Prover *prover, const Trace *trace, const Access *re
     return trace->is_cut_short;
 }
 
-// The reads by the witness's thread that no thread of its block has written for; the first is kept.
-static bool shows_unwritten(Prover *prover, Witness *witness, void *context) {
-    enum { MOST_READS = 64 };
+static bool clear_suspects(void *context, const Trace *other) {
     Unwritten *unwritten = context;
-    Terms *terms = prover->terms;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < unwritten->count; i++) {
+        if (may_write_first(unwritten->prover, other, unwritten->suspects[i], unwritten->barriers[i], false))
+            continue;
+        unwritten->suspects[kept] = unwritten->suspects[i];
+        unwritten->barriers[kept++] = unwritten->barriers[i];
+    }
+    unwritten->count = kept;
+    return kept;
+}
+
+// Finds the reads by the witness's thread that no thread of its block has written for.
+static bool shows_unwritten(Prover *prover, Witness *witness, void *context) {
+    Unwritten *unwritten = context;
     const Trace *own = witness->traces[0];
-    const Access *suspects[MOST_READS];
-    uint32_t barriers[MOST_READS], count = 0;
+    unwritten->count = 0;
     VEC_EACH (each, own->accesses) {
         const Access *read = *each;
         bool is_exact = read->reads && is_same_site(&read->at, &unwritten->read->at) && is_sure(&read->at) &&
-                        count < MOST_READS;
+                        unwritten->count < MOST_SUSPECTS;
         VEC_EACH (index, read->indices) is_exact &= term_is_constant(*index);
-        if (is_exact) barriers[count] = sure_barriers_before(own, &read->at, &is_exact);
-        if (is_exact && !may_write_first(prover, own, read, barriers[count], true)) suspects[count++] = read;
+        uint32_t barriers = is_exact ? sure_barriers_before(own, &read->at, &is_exact) : 0;
+        if (!is_exact || may_write_first(prover, own, read, barriers, true)) continue;
+        unwritten->suspects[unwritten->count] = read;
+        unwritten->barriers[unwritten->count++] = barriers;
     }
-    const IrKernel *kernel = prover->model->check->kernel;
-    const Term *reader = term_substitute(terms, &witness->values, model_rank(prover->model));
-    for (int rank = 0; rank < kernel_block_size(kernel) && count; rank++) {
-        Substitution ids =
-            model_member(prover->model, (Group){.kind = GROUP_BLOCK}, term_constant(terms, rank));
-        const Trace *other = term_is(reader, rank) ? own : replay(prover, &witness->values, &ids);
-        if (!other) return false;
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            if (other != own && may_write_first(prover, other, suspects[i], barriers[i], false)) continue;
-            suspects[kept] = suspects[i];
-            barriers[kept++] = barriers[i];
-        }
-        count = kept;
-    }
-    unwritten->replayed = count ? suspects[0] : NULL;
-    return count;
+    return unwritten->count && replay_block(prover, witness, clear_suspects, unwritten) && unwritten->count &&
+           !is_forestalled(prover, witness, own, unwritten->suspects[0]);
 }
 
 static void note_obstacle(Prover *prover, Diagnostic *error, const Access *read, const Term *doubt) {
@@ -94,7 +97,7 @@ static void note_obstacle(Prover *prover, Diagnostic *error, const Access *read,
 
 void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt) {
     const IrVar *root = read->array->root;
-    Unwritten unwritten = {.read = read};
+    Unwritten unwritten = {.prover = prover, .read = read};
     Witness witness;
     const Term *as_scheduled = term_and(prover->terms, doubt, is_as_scheduled(prover->terms, &read->at));
     bool is_certain = !was_too_hard(prover, doubt) &&
@@ -108,8 +111,8 @@ void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt
     if (is_certain) {
         diagnostic_note(error, (Span){0}, "for example, %s reads `%s`",
                         describe_thread(prover, &witness, NULL),
-                        describe_element(prover, unwritten.replayed));
-        note_witness(prover, error, &witness, &unwritten.replayed->at, NULL);
+                        describe_element(prover, unwritten.suspects[0]));
+        note_witness(prover, error, &witness, &unwritten.suspects[0]->at, NULL);
     } else {
         note_obstacle(prover, error, read, doubt);
     }

@@ -105,12 +105,29 @@ static Substitution values_for_thread(Prover *prover, const Substitution *values
     return own;
 }
 
-const Trace *replay(Prover *prover, const Substitution *values, const Substitution *renaming) {
+// Runs the witness's first thread, or the one whose ids `renaming` gives. Returns null if that cannot be
+// done.
+static const Trace *replay(Prover *prover, const Substitution *values, const Substitution *renaming) {
     if (prover->replay_steps > MOST_REPLAY_STEPS) return NULL;
     Substitution own = values_for_thread(prover, values, renaming);
     const Trace *trace = trace_replay(prover->model, &own);
     prover->replay_steps += trace->steps;
     return term_is(trace->launch, false) ? NULL : trace;
+}
+
+bool replay_block(Prover *prover, const Witness *witness, bool (*goes_on)(void *context, const Trace *trace),
+                  void *context) {
+    Terms *terms = prover->terms;
+    const Term *own = term_substitute(terms, &witness->values, model_rank(prover->model));
+    for (int rank = 0; rank < kernel_block_size(prover->model->check->kernel); rank++) {
+        if (term_is(own, rank)) continue;
+        Substitution ids =
+            model_member(prover->model, (Group){.kind = GROUP_BLOCK}, term_constant(terms, rank));
+        const Trace *trace = replay(prover, &witness->values, &ids);
+        if (!trace) return false;
+        if (!goes_on(context, trace)) break;
+    }
+    return true;
 }
 
 // Parameters that the formula leaves free may still have to be large enough for the threads to get there.
@@ -171,6 +188,30 @@ const Term *is_as_scheduled(Terms *terms, const Point *point) {
 
 bool is_sure(const Point *point) {
     return !point->loop->depth && term_is(point->guard, true);
+}
+
+// The check at which a replay surely stops, or null.
+static const Obligation *fault_of(const Trace *trace) {
+    const Obligation *last = trace->obligations.count ? &VEC_LAST(trace->obligations) : NULL;
+    return last && term_is(last->holds, false) && is_sure(&last->at) ? last : NULL;
+}
+
+typedef struct {
+    uint32_t barriers;
+    bool is_held_up;
+} Progress;
+
+static bool gets_as_far(void *context, const Trace *trace) {
+    Progress *progress = context;
+    progress->is_held_up = fault_of(trace) && trace->kernel->barriers.count < progress->barriers;
+    return !progress->is_held_up;
+}
+
+bool is_forestalled(Prover *prover, const Witness *witness, const Trace *trace, const Access *access) {
+    if (fault_of(trace) && fault_of(trace)->at.stmt == access->at.stmt) return true;
+    Progress progress = {first_barrier_after(trace->kernel, access->at.position), false};
+    if (progress.barriers && prover->may_overrun) replay_block(prover, witness, gets_as_far, &progress);
+    return progress.is_held_up;
 }
 
 bool is_same_site(const Point *a, const Point *b) {
