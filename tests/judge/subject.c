@@ -94,7 +94,7 @@ const Diagnostic *subject_error(const Subject *subject) {
 }
 
 const char *translate_unchecked(Arena *arena, IrProgram *program) {
-    compile_prepare(program, NULL);
+    compile_for_printing(program, (Preparation){0});
     return print_cuda(arena, program);
 }
 
