@@ -71,8 +71,8 @@ void resize_block(IrKernel *kernel, int threads) {
     VEC_EACH (work, kernel->launch.work)
         if (work->members_per_block > 1) work->members_per_block = threads;
     set_block_size(kernel, threads);
-    // Left to itself, nvcc spills registers to make room for a second such block.
-    kernel->blocks_per_sm = 1;
+    // Left to itself, nvcc spills registers to make room for more such blocks.
+    kernel->blocks_per_sm = LIMIT_BLOCK_THREADS / threads;
 }
 
 void form_teams(IrKernel *kernel, IrExpr *chunks, int ahead) {
@@ -82,9 +82,10 @@ void form_teams(IrKernel *kernel, IrExpr *chunks, int ahead) {
 }
 
 int spare_shared_bytes(const IrKernel *kernel) {
-    if (kernel->launch.sized_shared.count || kernel->blocks_per_sm > 1 || kernel->launch.is_cooperative)
-        return 0;
-    return PORTABLE_SHARED_BYTES - SHARED_ALIGNMENT - (int)kernel->launch.fixed_shared_bytes;
+    if (kernel->launch.sized_shared.count || kernel->launch.is_cooperative) return 0;
+    int most =
+        kernel->blocks_per_sm > 2 ? 2 * PORTABLE_SHARED_BYTES / kernel->blocks_per_sm : PORTABLE_SHARED_BYTES;
+    return most - SHARED_ALIGNMENT - (int)kernel->launch.fixed_shared_bytes;
 }
 
 IrVar *add_shared_array(IrKernel *kernel, const char *name, const Type *type, int count) {

@@ -195,6 +195,44 @@ static IrBlock use_kept_values(Builder at, const Round *round, IrExpr *slot, IrE
     return body;
 }
 
+static bool contains(const IrExpr *expr, const IrExpr *part) {
+    VEC_EACH (operand, expr->operands)
+        if (contains(*operand, part)) return true;
+    return expr == part;
+}
+
+// A value that is kept is taken out of its statement, and would be computed before the division in it.
+static bool divides_quickly(const Round *round) {
+    VEC_EACH (costly, round->survey->costly) {
+        if ((*costly)->is_kept) return false;
+        VEC_EACH (division, round->survey->divisions)
+            if ((*costly)->same_as && contains((*costly)->node, division->node)) return false;
+    }
+    return round->survey->divisions.count && round->schedule->width > 1;
+}
+
+static void build_lanes(Builder at, const Round *round, const Batch *batch, IrExpr *slot, Cloner *cloner) {
+    IrVar *counter = VEC_LAST(round->survey->loop->counters),
+          *first = clone_expr(cloner, build_use(at, counter))->var;
+    bool is_second_try = divides_quickly(round);
+    IrBlock lanes = {0};
+    IrExpr *lane, *quick_lane;
+    Builder inside =
+        each_lane(is_second_try ? (Builder){at.kernel, &lanes, at.span, false} : at, round, cloner, &lane);
+    use_items(inside, round, slot, lane);
+    if (batch) hand_out_takes(inside, round, batch, slot, lane);
+    IrBlock body = use_kept_values(inside, round, slot, lane);
+    clone_block(cloner, &body, inside.block);
+    if (!is_second_try) return;
+    Watch watch = watch_dividends(at);
+    clone_rename(cloner, counter, first);
+    inside = each_lane(at, round, cloner, &quick_lane);
+    clone_rename(cloner, lane->var, quick_lane->var);
+    body = divide_quickly(inside, round->survey, body, watch);
+    clone_block(cloner, &body, inside.block);
+    *build_if(at, needs_real_division(at, round->survey, watch)).block = lanes;
+}
+
 void build_round(Builder at, const Round *round) {
     const Survey *survey = round->survey;
     VEC_EACH (costly, survey->costly)
@@ -202,9 +240,10 @@ void build_round(Builder at, const Round *round) {
             (*costly)->kept = declare_cleared(at, "kept", (*costly)->node->type,
                                               (int64_t)round->schedule->ahead * round->schedule->width);
     load_ahead(at, round);
+    if (divides_quickly(round)) prepare_divisions(at, survey);
     Batch *batch = survey->takes.count ? take_together(at, round) : NULL;
     Cloner in_chunk = {.kernel = at.kernel};
-    IrExpr *slot, *lane;
+    IrExpr *slot;
     at = each_slot(at, round, &slot);
     if (batch) number_takes(at, round, batch, slot);
     at = enter_chunk(at, round, slot, &in_chunk);
@@ -216,10 +255,6 @@ void build_round(Builder at, const Round *round) {
             transfer(after, round, *stream, place_in_chunk(*stream, &in_chunk),
                      item_of(after, round, *stream, slot, NULL));
     }
-    Builder inside = each_lane(at, round, &in_chunk, &lane);
-    use_items(inside, round, slot, lane);
-    if (batch) hand_out_takes(inside, round, batch, slot, lane);
-    IrBlock body = use_kept_values(inside, round, slot, lane);
-    clone_block(&in_chunk, &body, inside.block);
+    build_lanes(at, round, batch, slot, &in_chunk);
     VEC_EACH (store, stores) VEC_PUSH(at.kernel->arena, *at.block, *store);
 }

@@ -6,10 +6,9 @@
 //   close(buffer, cache)
 #include "emit/opt/opt.h"
 
-#include "base/limits.h"
-
 enum {
     TABLE_BYTES = 32 << 10,
+    CACHING_THREADS = 512,
     LEAST_SLOTS = 256,
     SLOTS_A_TAG = 4,
     FEW_CELLS = 32,       // worth a cache even if each thread updates just once
@@ -142,13 +141,9 @@ typedef struct {
     bool merges_runs;
 } Layout;
 
-// Copies spread a hot cell over the lanes. They would only slow a minimum, which seldom writes, or dense
-// updates.
+// Copies spread a hot cell over the lanes. Dense updates need none, and would meet in a bank.
 static Layout choose_layout(const IrVar *root, const Buffer *buffer, int bytes) {
-    AtomicMethod method = buffer->first->method;
-    bool seldom_writes = method >= ATOMIC_MIN && method <= ATOMIC_OR;
-    Layout layout = {TABLE_BYTES / root->type->bytes, seldom_writes || buffer->is_dense ? 1 : WARP_SIZE, 0,
-                     true};
+    Layout layout = {TABLE_BYTES / root->type->bytes, buffer->is_dense ? 1 : WARP_SIZE, 0, true};
     while (layout.slots && layout.slots * (root->type->bytes + 1) > bytes) layout.slots /= 2;
     int64_t cells = shape_constant_size(root->shape);
     if (cells >= 0 && cells <= layout.slots / layout.copies) {
@@ -240,7 +235,7 @@ bool combine_atomics(IrKernel *kernel, Diagnostics *remarks) {
     }
     // Each block fills and empties its table, so fewer and larger ones do less of that.
     if (has_large_table && !kernel->launch.fixed_shared.count && block_can_change(kernel))
-        resize_block(kernel, LIMIT_BLOCK_THREADS);
+        resize_block(kernel, CACHING_THREADS);
     int share = count ? spare_shared_bytes(kernel) / count - WIDEST_ACCESS : 0;
     VEC_EACH (param, kernel->function.params) {
         const Buffer *buffer = &combiner.buffers[(*param)->id];

@@ -29,7 +29,7 @@ static bool is_same_at_each_index(const Survey *first, const IrExpr *earlier, co
 typedef struct {
     const IrExpr *value;
     bool is_changed;
-} Watch;
+} Watcher;
 
 static bool reads(const IrExpr *expr, const IrVar *root) {
     VEC_EACH (operand, expr->operands)
@@ -37,7 +37,7 @@ static bool reads(const IrExpr *expr, const IrVar *root) {
     return expr->kind == IR_PLACE && expr->var->root == root;
 }
 
-static void watch_place(Watch *watch, const IrExpr *place) {
+static void watch_place(Watcher *watch, const IrExpr *place) {
     watch->is_changed |=
         ir_is_place(place) && place->var->root->space == SPACE_LOCAL && reads(watch->value, place->var->root);
 }
@@ -53,7 +53,7 @@ static void watch_expr(void *context, IrExpr *expr) {
 
 // Whether a variable that the value reads is assigned in either loop, or between them.
 static bool changes_between(const Survey *first, const Survey *second, const IrExpr *value) {
-    Watch watch = {.value = value};
+    Watcher watch = {.value = value};
     IrStmt *const *stmt = first->owner->items;
     while (*stmt != first->loop) stmt++;
     do {

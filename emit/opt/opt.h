@@ -58,6 +58,12 @@ typedef struct Costly {
     IrVar *kept;
 } Costly;
 
+// A division of f32 by a value that the loop does not change.
+typedef struct {
+    IrExpr *node, *divisor, *reciprocal;
+    const IrStmt *stmt; // of the body itself
+} Division;
+
 // What is known of one loop that is split among threads.
 struct Survey {
     IrKernel *kernel;
@@ -69,6 +75,7 @@ struct Survey {
     VEC(Guard *) guards;
     VEC(Take) takes;
     VEC(Costly *) costly;
+    VEC(Division) divisions; // only if a chunk can be run twice
     const IrExpr *strided; // an access that is fast only while neighbouring threads have neighbouring indices
     int weight;            // about how many instructions an iteration has
 };
@@ -170,6 +177,18 @@ Builder each_lane(Builder at, const Round *round, Cloner *cloner, IrExpr **lane)
 // Makes the streams' elements in this chunk ready for `item_of`.
 void unpack_streams(Builder at, const Round *round, IrExpr *slot, Cloner *cloner);
 IrExpr *item_of(Builder at, const Round *round, const Stream *stream, IrExpr *slot, IrExpr *lane);
+
+// divide.c
+// The least and greatest size of a chunk's dividends.
+typedef struct {
+    IrVar *least, *most;
+} Watch;
+
+void prepare_divisions(Builder at, const Survey *survey);
+Watch watch_dividends(Builder at);
+// Returns the body with multiplications in place of the divisions.
+IrBlock divide_quickly(Builder at, const Survey *survey, IrBlock body, Watch watch);
+IrExpr *needs_real_division(Builder at, const Survey *survey, Watch watch);
 
 // batch.c
 enum { MOST_BATCHED_INDICES = 32 }; // of a thread in a round: the bits of a word

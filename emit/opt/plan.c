@@ -4,7 +4,7 @@
 
 enum {
     BYTES_AHEAD = 64, // a thread's loads in flight; with these, a full multiprocessor keeps memory busy
-    MOST_AHEAD = 8,
+    MOST_AHEAD = 16,
     MOST_WIDE_AHEAD = 4,
     MOST_UNROLLED_WEIGHT = 2400,
 };

@@ -58,11 +58,13 @@ static IrExpr *build_chunk_count(Builder at, const Round *round, IrExpr *length,
     return build_leaf(at, "chunks", count);
 }
 
-static void build_rest(Builder at, const Round *round, IrExpr *member, IrExpr *length, IrExpr *head) {
+// It goes to the last members, which are the likeliest to have no chunk.
+static void build_rest(Builder at, const Round *round, IrExpr *length, IrExpr *head) {
     const IrStmt *loop = round->survey->loop;
     IrExpr *in_chunks = compute(at, "in_chunks", OP_MUL, round->count, build_int(at, round->schedule->width));
+    IrExpr *from_last = build_unchecked(at, OP_SUB, by_constant(at, OP_SUB, round->stride, 1), round->first);
     IrStmt *rest =
-        build_for(at, "rest", member, build_unchecked(at, OP_SUB, length, in_chunks), round->stride);
+        build_for(at, "rest", from_last, build_unchecked(at, OP_SUB, length, in_chunks), round->stride);
     rest->unroll = 1;
     at.block = &rest->body;
     IrExpr *number = build_use(at, rest->counters.items[0]);
@@ -102,7 +104,7 @@ static void schedule_line(Builder at, const Schedule *schedule, Survey *survey) 
     round.count = build_chunk_count(at, &round, length, head, &has_rest);
     // The rest is copied from the body before the rounds change it.
     IrBlock rest = {0};
-    if (has_rest) build_rest((Builder){at.kernel, &rest, at.span, false}, &round, round.first, length, head);
+    if (has_rest) build_rest((Builder){at.kernel, &rest, at.span, false}, &round, length, head);
     if (schedule->is_resident) {
         build_round(at, &round);
     } else {

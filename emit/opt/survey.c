@@ -13,6 +13,7 @@ typedef struct {
     Reach reach;
     int64_t repeats;
     bool is_conditional, has_continued, has_checked, is_in_call;
+    bool has_outer_effect; // on a variable or an atomic cell
 } Reader;
 
 static void read_block(Reader *reader, const IrBlock *block);
@@ -71,6 +72,7 @@ static void note_intrinsic(Reader *reader, IrExpr *expr) {
     note_access(reader, (Access){.place = ir_operand(expr, 0)});
     if (is_take) note_take(reader, expr);
     reader->has_checked |= is_take;
+    reader->has_outer_effect = true;
 }
 
 static bool is_costly(const IrExpr *expr) {
@@ -90,11 +92,21 @@ static void note_costly(const Reader *reader, IrExpr *expr) {
             NEW(survey->kernel->arena, Costly, .node = expr, .closed = closed, .stmt = reader->statement));
 }
 
+static void note_division(const Reader *reader, IrExpr *expr) {
+    Survey *survey = reader->survey;
+    IrExpr *divisor = is_certain(reader) ? closed_form(survey, ir_operand(expr, 1), true) : NULL;
+    if (divisor && (ir_is_leaf(divisor) ||
+                    (divisor->kind == IR_LOAD && ir_operand(divisor, 0)->var->root->space == SPACE_LOCAL)))
+        VEC_PUSH(survey->kernel->arena, survey->divisions,
+                 (Division){.node = expr, .divisor = divisor, .stmt = reader->statement});
+}
+
 static void read_call(Reader *reader, const IrExpr *call) {
     Reader inside = *reader;
     inside.is_in_call = inside.is_conditional = inside.reach.is_unknown = true;
     read_block(&inside, &call->function->body);
     reader->has_checked = inside.has_checked;
+    reader->has_outer_effect = inside.has_outer_effect;
 }
 
 static void read_expr(Reader *reader, IrExpr *expr) {
@@ -113,6 +125,7 @@ static void read_expr(Reader *reader, IrExpr *expr) {
             (Access){.place = ir_operand(expr, 0), .load = expr, .is_before_checks = is_before_checks});
     if (expr->kind == IR_CALL) read_call(reader, expr);
     if (expr->kind == IR_INTRINSIC) note_intrinsic(reader, expr);
+    if (expr->kind == IR_PURE && expr->op == OP_DIV && expr->type == TYPE(F32)) note_division(reader, expr);
     if (is_costly(expr)) note_costly(reader, expr);
 }
 
@@ -160,6 +173,7 @@ static void read_loop(Reader *reader, const IrStmt *loop) {
     read_block(&inside, &loop->body);
     reader->accesses = inside.accesses;
     reader->has_checked = inside.has_checked;
+    reader->has_outer_effect = inside.has_outer_effect;
 }
 
 static void read_stmt(Reader *reader, IrStmt *stmt) {
@@ -172,6 +186,8 @@ static void read_stmt(Reader *reader, IrStmt *stmt) {
         obstruct(reader, "it declares shared memory");
     if (stmt->kind == IR_COPY || stmt->kind == IR_FILL) obstruct(reader, "it assigns whole arrays");
     if (stmt->kind == IR_STORE) {
+        const IrVar *root = stmt_operand(stmt, 0)->var->root;
+        reader->has_outer_effect |= root->space == SPACE_LOCAL && !is_inner(reader->survey, root);
         weigh(reader, 1);
         note_access(
             reader,
@@ -189,6 +205,18 @@ static void read_block(Reader *reader, const IrBlock *block) {
     }
 }
 
+// A body that only computes its stores from its streams can run on wrong values, and then again on right
+// ones.
+static bool can_run_twice(const Reader *reader) {
+    uint32_t accesses = 0;
+    VEC_EACH (stream, reader->survey->streams) {
+        if (!(*stream)->base || ((*stream)->stores.count && (*stream)->needs_load)) return false;
+        accesses += (*stream)->loads.count + (*stream)->stores.count;
+    }
+    return accesses == reader->accesses.count && !reader->has_checked && !reader->has_outer_effect &&
+           !reader->has_continued;
+}
+
 Survey *survey_loop(IrKernel *kernel, IrStmt *loop, const IrBlock *owner) {
     Survey *survey = NEW(kernel->arena, Survey, .kernel = kernel, .loop = loop, .owner = owner);
     Reader reader = {.survey = survey, .repeats = 1};
@@ -196,5 +224,6 @@ Survey *survey_loop(IrKernel *kernel, IrStmt *loop, const IrBlock *owner) {
     if (loop->unroll) obstruct(&reader, "it has `#[unroll]`");
     read_block(&reader, &loop->body);
     if (!survey->obstacle) find_streams(survey, reader.accesses);
+    if (survey->obstacle || !can_run_twice(&reader)) survey->divisions.count = 0;
     return survey;
 }

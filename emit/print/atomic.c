@@ -2,7 +2,6 @@
 #include "emit/print/print.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 const char *const space_names[] = {[SPACE_SHARED] = "shared", [SPACE_GLOBAL] = "global"};
@@ -80,53 +79,79 @@ void print_atomic(Printer *printer, const IrExpr *atomic, bool is_result_used) {
     text_add(&printer->text, ")");
 }
 
-// The bits of a value that changes no cell.
+// The bits of a value that changes no cell. For a float that is the -0 of a sum.
 static uint64_t identity_of(AtomicMethod method, const Type *type) {
     const Type *word = type_unsigned(type->bytes);
-    bool is_least = method == ATOMIC_MIN || method == ATOMIC_MINIMUM,
-         is_extreme = method >= ATOMIC_MIN && method <= ATOMIC_MAXIMUM;
-    if (!type_is(type, FAMILY_FLOAT)) {
-        Wide value = is_extreme             ? (is_least ? type_highest(type) : type_lowest(type))
-                     : method == ATOMIC_AND ? -1
-                                            : method == ATOMIC_MUL;
-        return (uint64_t)constant_wrap(word, value).integer;
-    }
-    Constant bits, value = {.real = !is_extreme            ? -0.0
-                                    : method <= ATOMIC_MAX ? NAN
-                                    : is_least             ? INFINITY
-                                                           : -INFINITY};
-    op_fold(OP_REINTERPRET, type, word, &value, &bits);
-    return (uint64_t)bits.integer;
+    Wide value = type_is(type, FAMILY_FLOAT) ? (type_highest(word) + 1) / 2
+                 : method == ATOMIC_MIN      ? type_highest(type)
+                 : method == ATOMIC_MAX      ? type_lowest(type)
+                 : method == ATOMIC_AND      ? -1
+                                             : method == ATOMIC_MUL;
+    return (uint64_t)constant_wrap(word, value).integer;
 }
 
-static const char *define_update(Printer *printer, const IrExpr *operation, Space space) {
+typedef struct {
+    AtomicMethod method;
+    const Type *type;
+    Scope scope;
+} Update;
+
+static const char *define_update(Printer *printer, Update update, Space space, bool is_result_used) {
     IrVar root = {.space = space};
     root.root = &root;
-    IrExpr cell = {.kind = IR_PLACE, .type = ir_operand(operation, 0)->type, .var = &root},
-           update = *operation;
-    update.operands = (IrExprs){.items = &(IrExpr *){&cell}, .count = 1};
-    if (space == SPACE_SHARED) update.scope = SCOPE_BLOCK;
-    return define_atomic(printer, &update, false);
+    IrExpr cell = {.kind = IR_PLACE, .type = update.type, .var = &root}, *operand = &cell;
+    IrExpr atomic = {.operands = {.items = &operand, .count = 1},
+                     .method = update.method,
+                     .scope = space == SPACE_SHARED ? SCOPE_BLOCK : update.scope};
+    return define_atomic(printer, &atomic, is_result_used);
+}
+
+// `on_keys` is what the table does in place of a float's extreme.
+static const char *define_by_sign(Printer *printer, Update update, Update on_keys) {
+    Output *output = printer->output;
+    Update reversed = {on_keys.method == ATOMIC_MIN ? ATOMIC_MAX : ATOMIC_MIN,
+                       type_unsigned(update.type->bytes), update.scope};
+    const char *by_loop = define_update(printer, update, SPACE_GLOBAL, true),
+               *name = arena_format(output->arena, "%s_by_sign", by_loop);
+    const char *if_positive = define_update(printer, on_keys, SPACE_GLOBAL, true),
+               *if_negative = define_update(printer, reversed, SPACE_GLOBAL, true);
+    text_format(&output->atomics, "GK_ATOMIC_BY_SIGN(%s, %s, %d, %s, %s, %s)\n", name, update.type->name,
+                update.type->bytes * 8, if_positive, if_negative, by_loop);
+    return name;
+}
+
+static void define_cache(Printer *printer, const char *name, Update update) {
+    AtomicMethod method = update.method;
+    bool has_keys = type_is(update.type, FAMILY_FLOAT) && method >= ATOMIC_MIN;
+    Update stored = update;
+    if (has_keys)
+        stored = (Update){method == ATOMIC_MIN || method == ATOMIC_MINIMUM ? ATOMIC_MIN : ATOMIC_MAX,
+                          update.type == TYPE(F32) ? TYPE(I32) : TYPE(I64), update.scope};
+    const char *in_shared = define_update(printer, stored, SPACE_SHARED, false);
+    const char *in_global = has_keys && method <= ATOMIC_MAX
+                                ? define_by_sign(printer, update, stored)
+                                : define_update(printer, update, SPACE_GLOBAL, false);
+    text_format(&printer->output->atomics, "GK_CACHE(%s, %s, %s, %s, %s, 0x%" PRIx64 "u, %s, %s)\n", name,
+                update.type->name, stored.type->name,
+                !has_keys                                          ? "same"
+                : method == ATOMIC_MAX || method == ATOMIC_MINIMUM ? "nan_low"
+                                                                   : "nan_high",
+                ir_atomics[stored.method].computes, identity_of(stored.method, stored.type), in_shared,
+                in_global);
 }
 
 void print_cache_operation(Printer *printer, const IrExpr *operation) {
     Output *output = printer->output;
-    const AtomicInfo *info = &ir_atomics[operation->method];
-    const Type *type = ir_operand(operation, 0)->type;
-    const char *name = arena_format(output->arena, "gk_cached_%s_%s_%s", info->computes, type->name,
-                                    ir_scope_names[operation->scope]);
+    Update update = {operation->method, ir_operand(operation, 0)->type, operation->scope};
+    const char *name = arena_format(output->arena, "gk_cached_%s_%s_%s", ir_atomics[update.method].computes,
+                                    update.type->name, ir_scope_names[update.scope]);
     output->has_caches = true;
-    if (is_new_definition(output, name)) {
-        const char *in_shared = define_update(printer, operation, SPACE_SHARED),
-                   *in_global = define_update(printer, operation, SPACE_GLOBAL);
-        // A loop of swaps looks first anyway.
-        bool looks_first = operation->method >= ATOMIC_MIN && operation->method <= ATOMIC_OR &&
-                           info->native_cells >> type->id & 1;
-        text_format(&output->atomics, "GK_CACHE(%s, %s, %s, 0x%" PRIx64 "u, %s, %s, %s, %s)\n", name,
-                    type->name, info->computes, identity_of(operation->method, type),
-                    looks_first ? "true" : "false", ir_scope_names[operation->scope], in_shared, in_global);
-    }
+    if (is_new_definition(output, name)) define_cache(printer, name, update);
     text_format(&printer->text, "%s_%s(", name, operation->text);
     print_arguments(printer, &operation->operands);
+    if (strcmp(operation->text, "open") == 0) {
+        text_add(&printer->text, ", ");
+        print_site(printer, operation->span);
+    }
     text_add(&printer->text, ")");
 }

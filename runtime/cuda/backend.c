@@ -179,7 +179,8 @@ gk_status gk_backend_launch(const gk_launch *launch, void **arguments) {
     if (error == cudaSuccess) error = prepare_faults(kernel);
     if (error != cudaSuccess) return convert_for_kernel(error, kernel);
     *(gk_context *)arguments[0] = (gk_context){.record = &mapping.on_device->records[device],
-                                               .kernel = LOAD(kernel->cache.mapped_name)};
+                                               .kernel = LOAD(kernel->cache.mapped_name),
+                                               .is_brief = launch->is_brief};
     return convert_for_kernel(start(launch, arguments), kernel);
 }
 

@@ -47,7 +47,7 @@ gk_status gk_backend_launch(const gk_launch *launch, void **arguments) {
     uint64_t seed;
     gk_status status = read_seed(&seed);
     if (status != GK_OK) return status;
-    *(gk_context *)arguments[0] = (gk_context){.kernel = launch->kernel->name};
+    *(gk_context *)arguments[0] = (gk_context){.kernel = launch->kernel->name, .is_brief = launch->is_brief};
     pthread_mutex_lock(&device_lock);
     if (gk_device.status == GK_OK) {
         gk_device.launch = launch;

@@ -1,5 +1,6 @@
 /* Chooses what the language leaves open about a launch: its grid, its teams and the kernel's variant. */
 #include "backend.h"
+#include <stdlib.h> //DEBUG
 
 enum {
     /* Enough rounds of resident blocks that the last, partly filled one costs little. */
@@ -57,6 +58,8 @@ void gk_launch_prefer(gk_launch *launch, gk_kernel *variant, bool is_suited) {
 static int team_size(const gk_launch *launch, int64_t rows, int64_t resident_threads) {
     const int64_t most = launch->kernel->block[0];
     const int64_t wanted = lesser(divide_up(greater(launch->team_chunks, 1), launch->team_ahead), most);
+    if (getenv("TEAM") && launch->team_chunks > most * launch->team_ahead)
+        return atoi(getenv("TEAM")); // DEBUG
     int64_t size = LEAST_TEAM;
     while (size < wanted) size = size < 32 ? 2 * size : size + 32;
     while (size < launch->team_chunks && size < most && rows < resident_threads / (2 * size))
@@ -81,9 +84,11 @@ static int64_t choose_teams(gk_launch *launch) {
 int64_t gk_choose_blocks(gk_launch *launch) {
     const unsigned flags = launch->kernel->flags;
     if (launch->team_ahead) return choose_teams(launch);
-    if (!(flags & GK_GRID_LOOPS) || (launch->blocks_needed <= 1 && !launch->is_work_unknown)) return 1;
+    launch->is_brief = launch->blocks_needed <= 1 && !launch->is_work_unknown;
+    if (!(flags & GK_GRID_LOOPS) || launch->is_brief) return 1;
     const int64_t resident = gk_launch_resident_blocks(launch);
     if (launch->is_work_unknown) return resident;
+    launch->is_brief = launch->blocks_needed <= resident / 2;
     const int64_t waves = flags & (GK_COOPERATIVE | GK_LONG_LIVED) ? 1 : MAX_WAVES;
     const int64_t most = lesser(resident * waves, MAX_CHOSEN_THREADS / gk_block_threads(launch->kernel));
     return lesser(launch->blocks_needed, lesser(greater(launch->blocks_enough, resident), most));

@@ -318,9 +318,10 @@ IrStmt *build_for(Builder at, const char *counter, IrExpr *start, IrExpr *end, I
 }
 
 IrExpr *build_is_aligned(Builder at, IrExpr *place, int bytes) {
-    return build_leaf(
-        at, "is_aligned",
-        build_runtime_call(at, "is_aligned", TYPE(BOOL), OPERANDS(place, build_int(at, bytes))));
+    return build_leaf(at, "is_aligned",
+                      build_runtime_call(
+                          at, place->var->root->space == SPACE_SHARED ? "is_aligned_in_shared" : "is_aligned",
+                          TYPE(BOOL), OPERANDS(place, build_int(at, bytes))));
 }
 
 IrExpr *build_offset(Builder at, Op op, IrExpr *left, IrExpr *right) {

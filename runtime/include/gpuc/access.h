@@ -6,6 +6,9 @@
 #include "types.h"
 
 #define gk_is_aligned(place, bytes) ((uintptr_t)(place) % (bytes) == 0)
+/* Shared memory starts aligned, and a compiler can often work out the low bits of an offset. */
+#define gk_is_aligned_in_shared(place, bytes)                                                                \
+    ((uint32_t)((const char *)(place)-GK_SHARED(const char, 0)) % (bytes) == 0)
 
 /* Each moves `bytes` between a thread's own array, at any alignment, and memory that is aligned to them. */
 #define GK_LOAD(bytes, to, from) GK_LOAD_BY(GK_PLAIN_READ, bytes, to, from)

@@ -26,12 +26,14 @@ typedef struct gk_cache {
 GK_ATOMIC_LOAD(gk_load_tag, u32, shared, relaxed, block)
 GK_ATOMIC_CAS(gk_claim_tag, u32, shared, relaxed, block)
 
+/* In a brief launch, filling and emptying a large table would take longer than the updates. */
 GK_FUNCTION void gk_cache_lay_out(gk_cache *cache, int64_t cells, uint32_t slots, uint32_t copies,
-                                  uint32_t *tags, uint32_t tag_count) {
+                                  uint32_t *tags, uint32_t tag_count, bool is_brief) {
     cache->is_direct = cells <= slots;
-    cache->tags = !cache->is_direct && tag_count != 0 && cells < GK_NO_CELL ? tags : NULL;
+    cache->tags = !cache->is_direct && tag_count != 0 && cells < GK_NO_CELL && !is_brief ? tags : NULL;
     cache->lines = cache->is_direct ? (uint32_t)cells : cache->tags ? tag_count : 0;
-    const uint32_t room = cache->lines == 0 ? 1 : slots / cache->lines;
+    const uint32_t used = is_brief && tag_count != 0 ? slots / 4 : slots;
+    const uint32_t room = cache->lines == 0 || cache->lines > used ? 1 : used / cache->lines;
     cache->copy_bits = 31 - gk_clz_32(room < copies ? room : copies);
     for (uint32_t line = cache->rank; cache->tags && line < cache->lines; line += cache->threads)
         tags[line] = GK_NO_CELL;
@@ -47,70 +49,81 @@ GK_FUNCTION uint32_t gk_cache_line(const gk_cache *cache, int64_t cell) {
     return owner == GK_NO_CELL || owner == (uint32_t)cell ? line : GK_NO_CELL;
 }
 
-/* `identity` has the bits of a value that changes no cell; a cell that gets nothing else is not touched. If
- * `looks_first`, an update that would change nothing is left out, which spares most of a minimum's. */
-#define GK_CACHE(name, T, op, identity, looks_first, scope, in_shared, in_global)                            \
-    GK_DEFINE_CACHE_UPDATE(name##_in_shared, T, op, looks_first, shared, block, in_shared)                   \
-    GK_DEFINE_CACHE_UPDATE(name##_in_global, T, op, looks_first, global, scope, in_global)                   \
-    GK_FUNCTION void name##_open(gk_type_##T *buffer, gk_cache *cache, int64_t cells, gk_type_##T *table,    \
+/* The table holds values of type S: those of T, or for the extremes of floats their keys, with NaN on one
+ * side. */
+#define GK_ENCODE_same(T, value) (value)
+#define GK_DECODE_same(T, value) (value)
+#define GK_ENCODE_nan_low(T, value) gk_key_##T(value, -1)
+#define GK_DECODE_nan_low(T, key) gk_from_key_##T(key, -1)
+#define GK_ENCODE_nan_high(T, value) gk_key_##T(value, 1)
+#define GK_DECODE_nan_high(T, key) gk_from_key_##T(key, 1)
+
+/* `identity` has the bits of an S that changes no cell. A cell that gets nothing else is not touched. */
+#define GK_CACHE(name, T, S, coding, op, identity, in_shared, in_global)                                     \
+    GK_FUNCTION void name##_open(gk_type_##T *buffer, gk_cache *cache, int64_t cells, void *memory,          \
                                  int64_t slots, int64_t copies, int64_t tags, bool merges_runs,              \
-                                 int64_t rank, int64_t threads) {                                            \
+                                 int64_t rank, int64_t threads, gk_site at) {                                \
+        gk_type_##S *const table = (gk_type_##S *)memory;                                                    \
         const gk_cache empty = {                                                                             \
             buffer, table, NULL, 0, identity, 0, 0, (uint32_t)rank, (uint32_t)threads, false, merges_runs};  \
         *cache = empty;                                                                                      \
         gk_cache_lay_out(cache, cells, (uint32_t)slots, (uint32_t)copies,                                    \
-                         (uint32_t *)(void *)(table + slots), (uint32_t)tags);                               \
+                         (uint32_t *)(void *)(table + slots), (uint32_t)tags, at.context.is_brief);          \
         for (uint32_t slot = cache->rank; slot < cache->lines << cache->copy_bits; slot += cache->threads)   \
-            table[slot] = gk_from_bits_##T(identity);                                                        \
-        gk_block_sync();                                                                                     \
+            table[slot] = gk_from_bits_##S(identity);                                                        \
+        if (cache->lines != 0) gk_block_sync();                                                              \
     }                                                                                                        \
-    GK_FUNCTION void name##_deposit(const gk_cache *cache, int64_t cell, gk_type_##T value) {                \
+    GK_FUNCTION void name##_deposit(const gk_cache *cache, int64_t cell, gk_type_##S value) {                \
         const uint32_t line = gk_cache_line(cache, cell),                                                    \
                        copy = cache->rank & ((1U << cache->copy_bits) - 1);                                  \
         if (cache->is_direct || line != GK_NO_CELL)                                                          \
-            name##_in_shared((gk_type_##T *)cache->table + ((line << cache->copy_bits) + copy), value);      \
+            in_shared((gk_type_##S *)cache->table + ((line << cache->copy_bits) + copy), value);             \
         else                                                                                                 \
-            name##_in_global((gk_type_##T *)cache->buffer + cell, value);                                    \
+            in_global((gk_type_##T *)cache->buffer + cell, GK_DECODE_##coding(T, value));                    \
     }                                                                                                        \
     GK_FUNCTION void name##_end_run(const gk_cache *cache) {                                                 \
         if (cache->pending_bits != (identity))                                                               \
-            name##_deposit(cache, cache->pending_cell, gk_from_bits_##T((gk_word_##T)cache->pending_bits));  \
+            name##_deposit(cache, cache->pending_cell, gk_from_bits_##S((gk_word_##S)cache->pending_bits));  \
     }                                                                                                        \
-    GK_FUNCTION void name##_update(gk_type_##T *place, gk_cache *cache, gk_type_##T value) {                 \
+    GK_FUNCTION void name##_update(gk_type_##T *place, gk_cache *cache, gk_type_##T given) {                 \
         const int64_t cell = place - (gk_type_##T *)cache->buffer;                                           \
+        gk_type_##S value = GK_ENCODE_##coding(T, given);                                                    \
         if (!cache->merges_runs) {                                                                           \
             name##_deposit(cache, cell, value);                                                              \
             return;                                                                                          \
         }                                                                                                    \
         if (cell == cache->pending_cell)                                                                     \
-            value = gk_##op##_##T(gk_from_bits_##T((gk_word_##T)cache->pending_bits), value);                \
+            value = gk_##op##_##S(gk_from_bits_##S((gk_word_##S)cache->pending_bits), value);                \
         else                                                                                                 \
             name##_end_run(cache);                                                                           \
         cache->pending_cell = cell;                                                                          \
-        cache->pending_bits = gk_bits_##T(value);                                                            \
+        cache->pending_bits = gk_bits_##S(value);                                                            \
     }                                                                                                        \
     GK_FUNCTION void name##_close(gk_type_##T *buffer, gk_cache *cache) {                                    \
         const uint32_t copies = 1U << cache->copy_bits;                                                      \
         name##_end_run(cache);                                                                               \
-        gk_block_sync();                                                                                     \
+        if (cache->lines != 0) gk_block_sync();                                                              \
         for (uint32_t line = cache->rank; line < cache->lines; line += cache->threads) {                     \
-            const gk_type_##T *const first = (gk_type_##T *)cache->table + (line << cache->copy_bits);       \
-            gk_type_##T total = gk_from_bits_##T(identity);                                                  \
+            const gk_type_##S *const first = (gk_type_##S *)cache->table + (line << cache->copy_bits);       \
+            gk_type_##S total = gk_from_bits_##S(identity);                                                  \
             for (uint32_t copy = 0; copy < copies; copy++)                                                   \
-                total = gk_##op##_##T(total, first[(copy + line) & (copies - 1)]);                           \
-            if (gk_bits_##T(total) != (identity))                                                            \
-                name##_in_global(buffer + (cache->tags ? cache->tags[line] : line), total);                  \
+                total = gk_##op##_##S(total, first[(copy + line) & (copies - 1)]);                           \
+            if (gk_bits_##S(total) != (identity))                                                            \
+                in_global(buffer + (cache->tags ? cache->tags[line] : line), GK_DECODE_##coding(T, total));  \
         }                                                                                                    \
     }
 
-#define GK_DEFINE_CACHE_UPDATE(name, T, op, looks_first, space, scope, update)                               \
+/* A float's minimum or maximum by one integer operation: its bits are in order as signed integers if it is
+ * not negative, and in reverse as unsigned ones if it is. Only a cell that holds a NaN needs the loop. */
+#define GK_ATOMIC_BY_SIGN(name, T, word, if_positive, if_negative, by_loop)                                  \
     GK_FUNCTION void name(gk_type_##T *cell, gk_type_##T value) {                                            \
-        if (looks_first) {                                                                                   \
-            gk_word_##T old;                                                                                 \
-            GK_CALL(GK_RAW_LOAD, GK_BITS_##T, space, relaxed, scope, cell, old);                             \
-            if (gk_bits_##T(gk_##op##_##T(gk_from_bits_##T(old), value)) == old) return;                     \
-        }                                                                                                    \
-        update(cell, value);                                                                                 \
+        const gk_word_##T bits = gk_bits_##T(value);                                                         \
+        if (gk_is_nan_##T(value)) return;                                                                    \
+        const gk_word_##T old =                                                                              \
+            (int##word##_t)bits >= 0                                                                         \
+                ? (gk_word_##T)if_positive((int##word##_t *)(void *)cell, (int##word##_t)bits)               \
+                : if_negative((gk_word_##T *)(void *)cell, bits);                                            \
+        if (GK_UNLIKELY(gk_is_nan_##T(gk_from_bits_##T(old)))) by_loop(cell, value);                         \
     }
 
 #endif

@@ -54,19 +54,28 @@ GK_ANYWHERE uint32_t gk_ones_unless_below(uint32_t a, uint32_t b) {
         return a >= (gk_type_##T)(highest) ? (highest) : (gk_type_##I)a;                                     \
     }
 
+/* As on a GPU, the extreme of two NaNs of f32 is one that need not be either. */
+#define GK_EITHER_NAN(T, a) (sizeof(a) == 4 ? gk_from_bits_##T(INT32_MAX) : (a))
+
 /* Equal operands differ at most in the sign of zero, which the bit operations settle. */
 #define GK_DEFINE_FLOAT_INSTRUCTIONS(T, C, word)                                                             \
     GK_ANYWHERE C gk_min_##T(C a, C b) {                                                                     \
         if (a == b) return gk_from_bits_##T(gk_bits_##T(a) | gk_bits_##T(b));                                \
+        if (gk_is_nan_##T(a) && gk_is_nan_##T(b)) return GK_EITHER_NAN(T, a);                                \
         return a < b || gk_is_nan_##T(b) ? a : b;                                                            \
     }                                                                                                        \
     GK_ANYWHERE C gk_max_##T(C a, C b) {                                                                     \
         if (a == b) return gk_from_bits_##T(gk_bits_##T(a) & gk_bits_##T(b));                                \
+        if (gk_is_nan_##T(a) && gk_is_nan_##T(b)) return GK_EITHER_NAN(T, a);                                \
         return a > b || gk_is_nan_##T(b) ? a : b;                                                            \
     }                                                                                                        \
     GK_ANYWHERE C gk_add_unfused_##T(C a, C b) {                                                             \
         const volatile C rounded = a;                                                                        \
         return rounded + b;                                                                                  \
+    }                                                                                                        \
+    GK_ANYWHERE C gk_hidden_choice_##T(bool is_first, C a, C b) {                                            \
+        const volatile C chosen = is_first ? a : b;                                                          \
+        return chosen;                                                                                       \
     }                                                                                                        \
     GK_ANYWHERE C gk_rsqrt_##T(C a) {                                                                        \
         return (C)(1 / GK_LIBM(sqrt)((double)a));                                                            \

@@ -65,6 +65,22 @@ GK_DEFINE_NAN_PREFERRING(maximum, max, f32, float)
 GK_DEFINE_NAN_PREFERRING(minimum, min, f64, double)
 GK_DEFINE_NAN_PREFERRING(maximum, max, f64, double)
 
+/* Flipping all but the sign of a negative float gives integers in the floats' order, with NaNs at both ends.
+ * Those at one end then wrap round to the other: a `side` of -1 puts all below the numbers, and 1 all above.
+ */
+#define GK_DEFINE_ORDER_KEY(T, word, nans)                                                                   \
+    GK_ANYWHERE gk_word_##T gk_flip_negative_##T(gk_word_##T bits) {                                         \
+        return bits ^ (gk_word_##T)((int##word##_t)bits >> ((word)-1) & INT##word##_MAX);                    \
+    }                                                                                                        \
+    GK_ANYWHERE int##word##_t gk_key_##T(gk_type_##T value, int side) {                                      \
+        return (int##word##_t)(gk_flip_negative_##T(gk_bits_##T(value)) - (gk_word_##T)side * (nans));       \
+    }                                                                                                        \
+    GK_ANYWHERE gk_type_##T gk_from_key_##T(int##word##_t key, int side) {                                   \
+        return gk_from_bits_##T(gk_flip_negative_##T((gk_word_##T)key + (gk_word_##T)side * (nans)));        \
+    }
+GK_DEFINE_ORDER_KEY(f32, 32, (UINT32_C(1) << 23) - 1)
+GK_DEFINE_ORDER_KEY(f64, 64, (UINT64_C(1) << 52) - 1)
+
 GK_ANYWHERE float gk_fast_exp_f32(float a) {
     const float log2_of_e = 1.44269504F;
     return gk_ex2(a * log2_of_e);

@@ -51,7 +51,7 @@ static __attribute__((device, noinline)) void gk_fault(gk_fault_record *record, 
     static gk_report report;
     /* The flag in device memory keeps the crowd off the bus; the record's decides between source files. */
     if (gk_claim(&is_claimed) && gk_claim(&record->is_claimed)) {
-        const gk_context context = {0, record, kernel};
+        const gk_context context = {0, record, kernel, false};
         gk_report_begin(&report, gk_site_at(context, file, line), format, name, first, second, third);
         gk_report_ids(&report);
         gk_report_finish(&report);

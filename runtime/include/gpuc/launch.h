@@ -71,6 +71,7 @@ typedef struct gk_launch {
     int64_t team_chunks;
     int team_ahead; /* 0 unless the blocks are teams. */
     bool has_grid;
+    bool is_brief;
     bool is_sealed;
     bool is_work_unknown;
 } gk_launch;

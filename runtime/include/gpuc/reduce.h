@@ -46,20 +46,14 @@ GK_FUNCTION int64_t gk_redux_add_i64(int64_t value, uint32_t mask) {
 GK_DEFINE_REDUX_64(i64, i32)
 GK_DEFINE_REDUX_64(u64, u32)
 
-/* Flipping all but the sign of a negative float gives integers in the floats' order, and flips back.
- * A NaN becomes the integer that always loses, which is itself a NaN once flipped back. */
-#define GK_DEFINE_FLOAT_REDUX(op, T, word, loser)                                                            \
+#define GK_DEFINE_FLOAT_REDUX(op, T, word, side_of_nan)                                                      \
     GK_FUNCTION gk_type_##T gk_redux_##op##_##T(gk_type_##T value, uint32_t mask) {                          \
-        const int##word##_t bits = (int##word##_t)gk_bits_##T(value);                                        \
-        const int##word##_t key = gk_is_nan_##T(value) ? (loser) : GK_FLIP_NEGATIVE(bits, word);             \
-        const int##word##_t best = gk_redux_##op##_i##word(key, mask);                                       \
-        return gk_from_bits_##T((gk_word_##T)GK_FLIP_NEGATIVE(best, word));                                  \
+        return gk_from_key_##T(gk_redux_##op##_i##word(gk_key_##T(value, side_of_nan), mask), side_of_nan);  \
     }
-#define GK_FLIP_NEGATIVE(bits, word) ((bits) ^ ((bits) >> ((word)-1) & INT##word##_MAX))
-GK_DEFINE_FLOAT_REDUX(min, f32, 32, INT32_MAX)
-GK_DEFINE_FLOAT_REDUX(max, f32, 32, INT32_MIN)
-GK_DEFINE_FLOAT_REDUX(min, f64, 64, INT64_MAX)
-GK_DEFINE_FLOAT_REDUX(max, f64, 64, INT64_MIN)
+GK_DEFINE_FLOAT_REDUX(min, f32, 32, 1)
+GK_DEFINE_FLOAT_REDUX(max, f32, 32, -1)
+GK_DEFINE_FLOAT_REDUX(min, f64, 64, 1)
+GK_DEFINE_FLOAT_REDUX(max, f64, 64, -1)
 
 /* The tiles of a warp take turns at redux.sync, so it pays only for tiles of `least` lanes or more. */
 #define GK_TRY_REDUX(op, T, Wide, least)                                                                     \

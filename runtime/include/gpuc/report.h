@@ -19,6 +19,8 @@ typedef struct gk_context {
     struct gk_launch *launch;
     gk_fault_record *record;
     const char *kernel;
+    bool is_brief; /* The launcher chose a grid in which each thread has one chunk of a loop at most, and that
+                      leaves the device half idle. */
 } gk_context;
 
 typedef struct gk_site {
