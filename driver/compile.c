@@ -4,8 +4,6 @@
 #include "emit/emit.h"
 #include "sema/ir/intervals.h"
 
-#include <stdlib.h>
-
 IrProgram *compile_source(Arena *arena, const Source *source, Inputs *inputs, CheckOptions options,
                           Diagnostics *diagnostics) {
     inputs->imported = (Sources){0};
@@ -62,8 +60,4 @@ void compile_for_printing(IrProgram *program, Preparation preparation) {
         if (kernel->fast) run_passes(kernel->fast, preparation.dump);
         if (preparation.remarks) remark_on_checks(kernel->fast ? kernel->fast : kernel, preparation.remarks);
     }
-}
-
-void compile_prepare(IrProgram *program, FILE *dump) {
-    compile_for_printing(program, (Preparation){.optimises = getenv("GPUC_OPTIMISE") != NULL, .dump = dump});
 }

@@ -25,6 +25,5 @@ typedef struct {
 
 // Readies a checked program for printing.
 void compile_for_printing(IrProgram *program, Preparation preparation);
-void compile_prepare(IrProgram *program, FILE *dump);
 
 #endif

@@ -1,6 +1,5 @@
 /* Chooses what the language leaves open about a launch: its grid, its teams and the kernel's variant. */
 #include "backend.h"
-#include <stdlib.h> //DEBUG
 
 enum {
     /* Enough rounds of resident blocks that the last, partly filled one costs little. */
@@ -58,8 +57,6 @@ void gk_launch_prefer(gk_launch *launch, gk_kernel *variant, bool is_suited) {
 static int team_size(const gk_launch *launch, int64_t rows, int64_t resident_threads) {
     const int64_t most = launch->kernel->block[0];
     const int64_t wanted = lesser(divide_up(greater(launch->team_chunks, 1), launch->team_ahead), most);
-    if (getenv("TEAM") && launch->team_chunks > most * launch->team_ahead)
-        return atoi(getenv("TEAM")); // DEBUG
     int64_t size = LEAST_TEAM;
     while (size < wanted) size = size < 32 ? 2 * size : size + 32;
     while (size < launch->team_chunks && size < most && rows < resident_threads / (2 * size))
