@@ -57,9 +57,9 @@ Verdict solve(Prover *prover, const Term *formula) {
         lemmas = with_lemmas(prover->terms, formula, LEMMAS_ALL, &has_more);
         if (verdict == VERDICT_SATISFIABLE) verdict = refine(prover, lemmas);
     }
-    if (verdict == VERDICT_UNKNOWN) verdict = ask(prover, ENGINE_OTHER, lemmas);
-    return verdict == VERDICT_UNKNOWN && !prover->seeks_witness ? ask(prover, ENGINE_PATIENT, lemmas)
-                                                                : verdict;
+    for (Engine engine = ENGINE_OTHER; engine <= ENGINE_PATIENT && !prover->is_hasty; engine++)
+        if (verdict == VERDICT_UNKNOWN) verdict = ask(prover, engine, lemmas);
+    return verdict;
 }
 
 bool refutes_linearly(Prover *prover, const Term *formula) {
@@ -127,6 +127,13 @@ static Verdict remembered(Prover *prover, const Term *formula) {
 
 bool refutes(Prover *prover, const Term *formula) {
     return remembered(prover, formula) == VERDICT_UNSATISFIABLE;
+}
+
+bool refutes_quickly(Prover *prover, const Term *formula) {
+    prover->is_hasty = true;
+    Verdict verdict = solve(prover, formula);
+    prover->is_hasty = false;
+    return verdict == VERDICT_UNSATISFIABLE;
 }
 
 bool was_too_hard(Prover *prover, const Term *formula) {

@@ -18,7 +18,8 @@ typedef struct Prover {
     int64_t effort;      // what is left for the current check, in the solver's steps
     Unknown *any_offset; // within a claim
     int64_t witness_effort;
-    bool seeks_witness, may_overrun, has_reported_race;
+    bool is_hasty; // the solver gets only its first, brief try
+    bool may_overrun, has_reported_race;
     uint32_t replay_steps, searches;
 } Prover;
 
@@ -30,7 +31,9 @@ void trace_kernel(Prover *prover);
 Verdict solve(Prover *prover, const Term *formula);
 // Whether the formula has no solution. Remembers its answers.
 bool refutes(Prover *prover, const Term *formula);
-// The same, but quickly: with nothing known of products.
+// The same, where a failure costs nothing but time.
+bool refutes_quickly(Prover *prover, const Term *formula);
+// The same, with nothing known of products.
 bool refutes_linearly(Prover *prover, const Term *formula);
 // Why the formula was not refuted, if that is for want of effort.
 bool was_too_hard(Prover *prover, const Term *formula);

@@ -62,7 +62,7 @@ bool may_span_blocks(Prover *prover, const Meeting *meeting) {
     if (meeting->a->array->root->space == SPACE_SHARED) return false;
     Meeting across = {.a = meeting->a, .b = meeting->b};
     name_second_thread(prover, &across);
-    return !refutes(prover, collide(prover, &across));
+    return !refutes_quickly(prover, collide(prover, &across));
 }
 
 static bool differ_in_digits(Prover *prover, const Meeting *meeting, const Term *formula) {
@@ -87,7 +87,7 @@ static bool cannot_collide(Races *races, Meeting *meeting) {
     const Term *formula = collide(prover, meeting);
     bool can_try_all = meeting->in_one_block && !prover->options.uses_solver_only && !term_is(formula, false);
     bool is_apart = (can_try_all && never_meet(prover, meeting)) ||
-                    differ_in_digits(prover, meeting, formula) || refutes(prover, formula);
+                    differ_in_digits(prover, meeting, formula) || refutes_quickly(prover, formula);
     *settled = NEW(prover->terms->arena, bool, is_apart);
     return *(bool *)*settled;
 }

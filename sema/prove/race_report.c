@@ -45,7 +45,7 @@ static void note_obstacle(Prover *prover, Diagnostic *error, const Meeting *meet
     } else if (in_index) {
         diagnostic_note(error, in_index->span, "the index depends on %s, which two threads could share",
                         describe_obstacle(error->arena, in_index));
-    } else if ((has_split_loop(&a->at) || has_split_loop(&b->at)) && refutes(prover, as_scheduled)) {
+    } else if ((has_split_loop(&a->at) || has_split_loop(&b->at)) && refutes_quickly(prover, as_scheduled)) {
         diagnostic_note(
             error, (Span){0},
             "a split loop may give an index to any member; only loops with equal ranges agree on which");
@@ -175,7 +175,7 @@ bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bo
     as_scheduled = term_and(terms, as_scheduled,
                             term_substitute(terms, &meeting->renaming, is_as_scheduled(terms, &b->at)));
     Collision collision = {.meeting = meeting};
-    bool is_found = !was_too_hard(prover, formula) && find_collision(prover, as_scheduled, &collision);
+    bool is_found = find_collision(prover, as_scheduled, &collision);
     bool is_certain = is_found && !collision.is_conditional && !collision.is_forestalled;
     if (needs_witness && !is_certain) return false;
     Diagnostic *error = diagnostic_error(

@@ -8,10 +8,10 @@
 // for other versions of Z3.
 static const struct {
     unsigned number, steps;
-} engines[] = {[ENGINE_QUICK] = {2, 300000}, [ENGINE_OTHER] = {6, 400000}, [ENGINE_PATIENT] = {2, 3000000}};
+} engines[] = {[ENGINE_QUICK] = {2, 300000}, [ENGINE_OTHER] = {6, 100000}, [ENGINE_PATIENT] = {2, 3000000}};
 
 // What a step of the second engine and the posing of a term cost, in steps of the first.
-enum { COST_OF_SECOND_ENGINE = 10, COST_OF_A_TERM = 20 };
+enum { COST_OF_SECOND_ENGINE = 30, COST_OF_A_TERM = 20 };
 // Z3 keeps every expression until its context goes.
 enum { TRANSLATIONS_IN_A_CONTEXT = 200000 };
 

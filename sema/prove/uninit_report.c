@@ -100,8 +100,7 @@ void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt
     Unwritten unwritten = {.prover = prover, .read = read};
     Witness witness;
     const Term *as_scheduled = term_and(prover->terms, doubt, is_as_scheduled(prover->terms, &read->at));
-    bool is_certain = !was_too_hard(prover, doubt) &&
-                      find_witness(prover, as_scheduled, NULL, shows_unwritten, &unwritten, &witness);
+    bool is_certain = find_witness(prover, as_scheduled, NULL, shows_unwritten, &unwritten, &witness);
     Diagnostic *error =
         diagnostic_error(prover->diagnostics, CODE_UNINIT, read->at.span,
                          is_certain ? "this reads `%s` where it has not been written"

@@ -66,7 +66,55 @@ static const Term *next_to_fix(Terms *terms, const Term *formula, Role role) {
     return next;
 }
 
+// The parameters that make the formula nonlinear.
+static TermList nonlinear_parameters(const Prover *prover, const Term *formula) {
+    Terms *terms = prover->terms;
+    TermList parts = term_parts(terms, TERM_LIST(formula)), nonlinear = {0}, found = {0};
+    VEC_EACH (each, parts) {
+        const Term *part = *each;
+        if (part->kind == TERM_PRODUCT || part->kind == TERM_POWER_OF_TWO)
+            VEC_PUSH(terms->arena, nonlinear, part);
+        if (part->kind == TERM_DIVIDE || part->kind == TERM_MODULO)
+            VEC_PUSH(terms->arena, nonlinear, part->operands[1]);
+    }
+    VEC_EACH (parameter, prover->model->parameters)
+        if (*parameter && type_is((*parameter)->unknown->type, FAMILY_INTEGER) &&
+            mentions_any(terms, nonlinear, TERM_LIST(*parameter)))
+            VEC_PUSH(terms->arena, found, *parameter);
+    return found;
+}
+
+// Most mistakes in products show with tiny factors, and with those the questions are exact and quick. Tries
+// the smallest first.
+static void fix_tiny_factors(Prover *prover, const Term **formula, Substitution *values) {
+    enum { MOST_FACTORS = 5, BITS_OF_A_FACTOR = 2, LARGEST = (1 << BITS_OF_A_FACTOR) - 1, MOST_QUERIES = 64 };
+    Terms *terms = prover->terms;
+    TermList factors = nonlinear_parameters(prover, *formula);
+    uint32_t count = factors.count <= MOST_FACTORS ? factors.count : 0, queries = 0;
+    for (uint32_t total = 0; count && total <= count * LARGEST; total++)
+        for (uint32_t code = 0; !(code >> count * BITS_OF_A_FACTOR) && queries < MOST_QUERIES; code++) {
+            Substitution tiny = {0};
+            uint32_t sum = 0;
+            for (uint32_t i = 0; i < count; i++) sum += code >> i * BITS_OF_A_FACTOR & LARGEST;
+            for (uint32_t i = 0; sum == total && i < count; i++) {
+                Interval range = factors.items[i]->range;
+                Wide value = wide_max(range.low, 0) + (code >> i * BITS_OF_A_FACTOR & LARGEST);
+                if (value <= range.high)
+                    substitution_add(terms, &tiny, factors.items[i], term_constant(terms, value));
+            }
+            const Term *fixed = tiny.from.count == count ? term_substitute(terms, &tiny, *formula) : NULL;
+            if (!fixed || term_is(fixed, false)) continue;
+            queries++;
+            if (!is_solvable(prover, fixed)) continue;
+            *formula = fixed;
+            *values = tiny;
+            return;
+        }
+}
+
 static bool fix_all(Prover *prover, const Term *formula, Substitution *values) {
+    fix_tiny_factors(prover, &formula, values);
+    if (!values->from.count && !is_solvable(prover, formula)) return false;
     static const Role order[] = {ROLE_LAUNCH, ROLE_BLOCK, ROLE_THREAD, ROLE_ITERATION, ROLE_INPUT};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         const Term *unknown;
@@ -161,8 +209,8 @@ bool find_witness(Prover *prover, const Term *formula, const Substitution *renam
     bool is_found = false;
     prover->effort = wide_min(EFFORT_FOR_A_WITNESS, prover->witness_effort);
     prover->witness_effort -= prover->effort;
-    prover->seeks_witness = true;
-    for (int try = 0; try < MOST_TRIES && !is_found && is_solvable(prover, formula); try++) {
+    prover->is_hasty = true;
+    for (int try = 0; try < MOST_TRIES && !is_found && !term_is(formula, false); try++) {
         Substitution found = {0};
         is_found =
             fix_all(prover, formula, &found) && try_values(prover, &found, renaming, test, context, witness);
@@ -175,7 +223,7 @@ bool find_witness(Prover *prover, const Term *formula, const Substitution *renam
     }
     prover->witness_effort += prover->effort;
     prover->effort = effort;
-    prover->seeks_witness = false;
+    prover->is_hasty = false;
     return is_found;
 }
 
