@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -34,14 +33,12 @@ static _Noreturn void give_up(const char *problem, const char *path) {
     exit(EXIT_FAILURE);
 }
 
-static double now_in_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+static double in_milliseconds(struct timeval time) {
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
+// The time is the processor's, in gpuc and in the system for it, so other work on the machine matters little.
 static Cost translate(const Bench *bench, const char *path) {
-    const double start = now_in_milliseconds();
     const pid_t child = fork();
     if (child == 0) {
         execl(bench->gpuc, bench->gpuc, path, "-o", bench->output, (char *)NULL);
@@ -51,7 +48,7 @@ static Cost translate(const Bench *bench, const char *path) {
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
         give_up("gpuc did not translate", path);
-    return (Cost){now_in_milliseconds() - start, (double)usage.ru_maxrss * 1024 / 1e6};
+    return (Cost){in_milliseconds(usage.ru_utime) + in_milliseconds(usage.ru_stime), (double)usage.ru_maxrss * 1024 / 1e6};
 }
 
 static int compare_numbers(const void *first, const void *second) {

@@ -1,4 +1,4 @@
-# `make bench-prover`: what translating and proving cost. It needs no GPU, but a quiet machine.
+# `make bench-prover`: what translating and proving cost. It needs no GPU.
 .PHONY: bench-prover
 bench-prover: $(BUILD)/bench/prover/bench $(BUILD)/gpuc
 	$< $(BUILD)/gpuc $(<D) $(EXAMPLES)
