@@ -105,6 +105,7 @@ Builder each_lane(Builder at, const Round *round, Cloner *cloner, IrExpr **lane)
 // axis.
 static IrExpr *place_in_chunk(const Stream *stream, Cloner *cloner) {
     IrExpr *place = clone_expr(cloner, stream->place);
+    place->is_streamed = stream->is_passing;
     if (stream->base) place->operands.items[1] = bare_index(ir_operand(place, 1));
     return place;
 }
@@ -220,6 +221,7 @@ static void build_lanes(Builder at, const Round *round, const Batch *batch, IrEx
     Builder inside =
         each_lane(is_second_try ? (Builder){at.kernel, &lanes, at.span, false} : at, round, cloner, &lane);
     use_items(inside, round, slot, lane);
+    add_to_totals(inside, round->survey, lane);
     if (batch) hand_out_takes(inside, round, batch, slot, lane);
     IrBlock body = use_kept_values(inside, round, slot, lane);
     clone_block(cloner, &body, inside.block);

@@ -32,7 +32,7 @@ static Builder beside(const Narrower *narrower, const IrExpr *expr) {
 static bool fits(Narrower *narrower, const IrExpr *expr) {
     if (expr->type != TYPE(INT) || ir_is_place(expr) || expr->kind >= IR_CALL) return false;
     Interval interval = interval_of_value(&narrower->found, expr);
-    return interval.low > INT32_MIN && interval.high <= INT32_MAX;
+    return interval.low >= INT32_MIN && interval.high <= INT32_MAX;
 }
 
 static IrExpr *rewrite_as(Narrower *narrower, IrExpr *expr, const Type *type) {
@@ -56,6 +56,9 @@ static bool can_be_narrow(Narrower *narrower, const IrExpr *expr) {
         return false;
     VEC_EACH (operand, expr->operands)
         if (!fits(narrower, *operand)) return false;
+    // In C, the least value modulo -1 overflows although the result fits.
+    if (op == OP_REM && interval_of_value(&narrower->found, ir_operand(expr, 0)).low == INT32_MIN)
+        return false;
     return !(ir_ops[op].flags & OP_SHIFT) ||
            interval_of_value(&narrower->found, ir_operand(expr, 1)).high < 32;
 }
@@ -115,6 +118,10 @@ static IrExpr *rewrite(Narrower *narrower, IrExpr *expr) {
     } else if (expr->kind == IR_NAME) {
         if (narrower->stands_for[expr->var->id]) copy->var = narrower->stands_for[expr->var->id];
         copy->type = copy->var->type;
+    } else if (expr->kind == IR_CHECK && expr->check == CHECK_INDEX && fits(narrower, ir_operand(expr, 0)) &&
+               fits(narrower, ir_operand(expr, 1))) {
+        copy->type = &narrow_int;
+        VEC_EACH (operand, copy->operands) *operand = rewrite_as(narrower, *operand, copy->type);
     } else if (expr->kind == IR_SELECT) {
         if (fits(narrower, ir_operand(expr, 1)) && fits(narrower, ir_operand(expr, 2)))
             copy->type = &narrow_int;

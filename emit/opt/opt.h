@@ -21,6 +21,7 @@ typedef struct Stream {
     bool is_written; // so far in the body, in each iteration
     bool needs_load;
     bool is_hot;                  // near at hand, so not worth loading ahead
+    bool is_passing;              // should not push out of the cache what the kernel will come back to
     IrExpr *is_valid;             // what to test before the loop, for all of its elements to be in range
     const struct Stream *same_as; // in an earlier loop, whose registers still hold it
     // While the loop is rebuilt:
@@ -64,6 +65,13 @@ typedef struct {
     const IrStmt *stmt; // of the body itself
 } Division;
 
+// Cached additions to a cell that depends on the last counter alone, and so stays the same down a column.
+typedef struct {
+    IrStmt *stmt;
+    IrExpr *update, *cell; // the second in closed form
+    IrVar *totals;         // while the loop is rebuilt: one for each index of a chunk
+} Sum;
+
 // What is known of one loop that is split among threads.
 struct Survey {
     IrKernel *kernel;
@@ -76,6 +84,8 @@ struct Survey {
     VEC(Take) takes;
     VEC(Costly *) costly;
     VEC(Division) divisions; // only if a chunk can be run twice
+    VEC(Sum) sums;
+    bool updates_cells;    // atomically, in global memory
     const IrExpr *strided; // an access that is fast only while neighbouring threads have neighbouring indices
     int weight;            // about how many instructions an iteration has
 };
@@ -133,8 +143,9 @@ bool is_inner(Survey *survey, const IrVar *var);
 // streams.c
 typedef struct {
     IrExpr *place;
-    IrExpr *load;  // or
-    IrStmt *store; // or neither, for an atomic operation or a copy
+    IrExpr *load;     // or
+    IrStmt *store;    // or neither, for an atomic operation or a copy
+    IrStmt *addition; // if it is a cached one
     bool is_certain, is_before_checks;
 } Access;
 typedef VEC(Access) Accesses;
@@ -177,6 +188,12 @@ Builder each_lane(Builder at, const Round *round, Cloner *cloner, IrExpr **lane)
 // Makes the streams' elements in this chunk ready for `item_of`.
 void unpack_streams(Builder at, const Round *round, IrExpr *slot, Cloner *cloner);
 IrExpr *item_of(Builder at, const Round *round, const Stream *stream, IrExpr *slot, IrExpr *lane);
+
+// sums.c
+void declare_totals(Builder at, const Round *round);
+// Makes the body add to the totals.
+void add_to_totals(Builder at, const Survey *survey, IrExpr *lane);
+void deposit_totals(Builder at, const Round *round);
 
 // divide.c
 // The least and greatest size of a chunk's dividends.

@@ -64,6 +64,12 @@ static IrKernel *add_variant(IrKernel *kernel, IrExpr *is_suited) {
     return fast;
 }
 
+static void let_streams_pass(const Survey *survey) {
+    VEC_EACH (stream, survey->streams)
+        (*stream)->is_passing =
+            (*stream)->base && !(*stream)->is_hot && (*stream)->place->var->root->space == SPACE_GLOBAL;
+}
+
 // Teams get as many threads as a row needs. Up to a whole block's worth of chunks, rows stay in registers.
 static void fit_teams_to_rows(Plan *plan, Schedule *rows, Diagnostics *remarks) {
     IrKernel *kernel = plan->kernel;
@@ -85,6 +91,8 @@ static void fit_teams_to_rows(Plan *plan, Schedule *rows, Diagnostics *remarks) 
         kernel->fast = NULL;
         return;
     }
+    // Longer rows are read from the cache again, until the last loop.
+    let_streams_pass(VEC_LAST(plan->schedules.items[0]->loops));
     length = row_length(rows);
     if (length->kind == IR_NAME) length->var->bound = longest;
     apply_plan(&resident);

@@ -4,7 +4,7 @@
 
 enum {
     BYTES_AHEAD = 64, // a thread's loads in flight; with these, a full multiprocessor keeps memory busy
-    MOST_AHEAD = 16,
+    MOST_AHEAD = 8,
     MOST_WIDE_AHEAD = 4,
     MOST_UNROLLED_WEIGHT = 2400,
 };
@@ -111,7 +111,7 @@ static void choose_schedule(const IrKernel *kernel, Schedule *schedule, bool has
     VEC_EACH (each, schedule->loops) {
         Survey *survey = *each;
         if (!survey->obstacle) survey->obstacle = obstacle_in_shape(kernel, survey->loop);
-        if (survey->obstacle) survey->streams.count = survey->takes.count = 0;
+        if (survey->obstacle) survey->streams.count = survey->takes.count = survey->sums.count = 0;
         if (survey->obstacle && !is_single)
             schedule->obstacle = "it shares its schedule with a loop that keeps the plain one";
         has_gain |= gains(survey);

@@ -150,7 +150,9 @@ static void schedule_columns(Builder at, const Schedule *schedule, Survey *surve
     at.block = &outer->body;
     round.start = compute(at, "start", OP_ADD, stmt_operand(loop, 2 * last),
                           by_constant(at, OP_MUL, build_use(at, outer->counters.items[0]), schedule->width));
+    declare_totals(at, &round);
     build_rounds(at, round);
+    deposit_totals(at, &round);
 }
 
 typedef struct {

@@ -164,6 +164,20 @@ static bool has_row(const Stream *stream) {
     return row->var->root->space == SPACE_GLOBAL && (row->kind != IR_PLACE || row->var->root->shape.rank > 1);
 }
 
+static bool find_sum(Survey *survey, const Access *access) {
+    IrExpr *cell = access->addition && access->is_certain && !is_single(survey)
+                       ? closed_form(survey, access->place, false)
+                       : NULL;
+    if (!cell || cell->kind != IR_ELEMENT || ir_operand(cell, 0)->kind != IR_PLACE ||
+        ir_operand(cell, 1)->kind != IR_NAME ||
+        ir_operand(cell, 1)->var != VEC_LAST(survey->loop->counters) ||
+        !runs_within(survey, ir_operand(cell, 1), ir_operand(cell, 0)->shape.extents[0]))
+        return false;
+    VEC_PUSH(survey->kernel->arena, survey->sums,
+             (Sum){.stmt = access->addition, .update = stmt_operand(access->addition, 0), .cell = cell});
+    return true;
+}
+
 void find_streams(Survey *survey, Accesses accesses) {
     VEC_EACH (access, accesses) {
         Stream *stream = stream_for(survey, access);
@@ -182,7 +196,12 @@ void find_streams(Survey *survey, Accesses accesses) {
         (*stream)->is_hot = (*stream)->place->var->root->space == SPACE_SHARED ||
                             (has_rows && (*stream)->base && !has_row(*stream) &&
                              (survey->loop->group.kind != GROUP_GRID || !is_single(survey)));
+    // Scattered cells need the cache more than data that is read once.
+    VEC_EACH (stream, survey->streams)
+        (*stream)->is_passing = survey->updates_cells && (*stream)->base && !(*stream)->is_hot &&
+                                survey->loop->group.kind == GROUP_GRID;
     VEC_EACH (access, accesses) {
+        if (find_sum(survey, access)) continue;
         bool is_cached_load = access->load && access->place->var->root->space == SPACE_GLOBAL;
         if (!survey->strided && !is_in_chunks(survey, access) &&
             moves_with(survey, access->place, is_cached_load, 0))

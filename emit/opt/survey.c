@@ -9,7 +9,7 @@ enum { HEAVIEST_BODY = 400, COSTLY_WEIGHT = 10, ATOMIC_WEIGHT = 10, MOST_TAKES =
 typedef struct {
     Survey *survey;
     Accesses accesses;
-    const IrStmt *statement; // of the body itself
+    IrStmt *statement; // of the body itself
     Reach reach;
     int64_t repeats;
     bool is_conditional, has_continued, has_checked, is_in_call;
@@ -69,7 +69,11 @@ static void note_intrinsic(Reader *reader, IrExpr *expr) {
         return;
     }
     weigh(reader, ATOMIC_WEIGHT);
-    note_access(reader, (Access){.place = ir_operand(expr, 0)});
+    bool adds =
+        expr->intrinsic == INTRINSIC_CACHE && (expr->method == ATOMIC_ADD || expr->method == ATOMIC_SUB);
+    note_access(reader, (Access){.place = ir_operand(expr, 0), .addition = adds ? reader->statement : NULL});
+    reader->survey->updates_cells |= !is_take && ir_operand(expr, 0)->var->root->space == SPACE_GLOBAL &&
+                                     ir_operand(expr, 0)->kind != IR_PLACE;
     if (is_take) note_take(reader, expr);
     reader->has_checked |= is_take;
     reader->has_outer_effect = true;

@@ -240,7 +240,8 @@ void print_value(Printer *printer, const IrExpr *expr) {
     case IR_PURE: print_pure(printer, expr); return;
     case IR_SELECT: print_select(printer, expr); return;
     case IR_CHECK:
-        text_format(&printer->text, "gk_checked_%s", checks[expr->check]);
+        text_format(&printer->text, "gk_checked_%s%s", checks[expr->check],
+                    expr->type->bytes == 4 ? "_32" : "");
         finish_runtime_call(printer, expr);
         return;
     case IR_LOAD: print_load(printer, ir_operand(expr, 0)); return;

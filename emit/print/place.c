@@ -60,7 +60,8 @@ void print_argument(Printer *printer, const IrExpr *expr) {
 }
 
 static bool is_streamed(const IrExpr *place) {
-    return place->var->root->is_streaming && place->type != TYPE(BOOL) && place->type != TYPE(COUNTER);
+    return (place->is_streamed || place->var->root->is_streaming) && place->type != TYPE(BOOL) &&
+           place->type != TYPE(COUNTER);
 }
 
 void print_load(Printer *printer, const IrExpr *place) {
@@ -102,7 +103,8 @@ void print_move(Printer *printer, const IrStmt *move) {
                 memory->space == SPACE_LOCAL ? "UNPACK"
                 : is_load                    ? "LOAD"
                                              : "STORE",
-                move->may_be_skewed ? "_ANY" : "", memory->is_streaming ? "_ONCE" : "", move->bytes);
+                move->may_be_skewed ? "_ANY" : "", is_streamed(stmt_operand(move, is_load)) ? "_ONCE" : "",
+                move->bytes);
     print_arguments(printer, &move->operands);
     text_add(&printer->text, ")");
 }

@@ -8,6 +8,8 @@ enum {
     MAX_CHOSEN_THREADS = 1 << 26,
     MAX_SMALL_THREADS = 1 << 30,
     MAX_TEAMS = 1 << 30,
+    /* Two teams on a multiprocessor hide one another's waits, as long as the cache holds both rows. */
+    MAX_PAIRED_CHUNKS = 8192,
     LEAST_TEAM = 4,
     TEAMS_BLOCK = 256, /* The threads of a block that holds several teams. */
     /* Rows that lie this many apart are aligned alike, whatever their length. */
@@ -57,6 +59,9 @@ void gk_launch_prefer(gk_launch *launch, gk_kernel *variant, bool is_suited) {
 static int team_size(const gk_launch *launch, int64_t rows, int64_t resident_threads) {
     const int64_t most = launch->kernel->block[0];
     const int64_t wanted = lesser(divide_up(greater(launch->team_chunks, 1), launch->team_ahead), most);
+    if (launch->team_chunks > most * launch->team_ahead && launch->team_chunks <= MAX_PAIRED_CHUNKS &&
+        rows > resident_threads / most)
+        return (int)(most / 2);
     int64_t size = LEAST_TEAM;
     while (size < wanted) size = size < 32 ? 2 * size : size + 32;
     while (size < launch->team_chunks && size < most && rows < resident_threads / (2 * size))

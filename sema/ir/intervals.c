@@ -166,14 +166,17 @@ static Symbol run_intrinsic(Prover *prover, IrExpr *expr) {
     VEC_EACH (operand, expr->operands)
         if (ir_is_place(*operand))
             set_local(prover, (*operand)->var->root, unknown(prover, (*operand)->type));
-    if (expr->intrinsic == INTRINSIC_TAKE) return range_fresh(&prover->ranges, (Interval){0, (Wide)1 << 62});
     return unknown(prover, expr->type);
 }
 
 static Symbol compute(Prover *prover, IrExpr *expr) {
     if (expr->kind == IR_SELECT) return evaluate_select(prover, expr);
-    if (expr->kind == IR_CALL) return run_call(prover, expr);
-    if (expr->kind == IR_INTRINSIC) return run_intrinsic(prover, expr);
+    if (expr->kind >= IR_CALL) {
+        Symbol result = expr->kind == IR_CALL ? run_call(prover, expr) : run_intrinsic(prover, expr);
+        // A call that a collective has become still says which that was.
+        bool is_take = expr->intrinsic == INTRINSIC_TAKE || expr->intrinsic == INTRINSIC_GROUP_TAKE;
+        return is_take ? range_fresh(&prover->ranges, (Interval){0, (Wide)1 << 62}) : result;
+    }
     Symbol operands[OP_MAX_ARITY] = {{0}};
     for (uint32_t i = 0; i < expr->operands.count; i++) operands[i] = evaluate(prover, ir_operand(expr, i));
     if (expr->kind == IR_CONST)

@@ -108,9 +108,10 @@ typedef enum {
 
 struct IrExpr {
     IrExprKind kind;
-    bool is_checked; // may fault, or for a shuffle reach outside its tile. Cleared once that is ruled out.
-    bool is_unsafe;  // written inside `unsafe`
-    bool is_offset;  // a step from indices to an element's number, so it lies within its array's size
+    bool is_checked;  // may fault, or for a shuffle reach outside its tile. Cleared once that is ruled out.
+    bool is_unsafe;   // written inside `unsafe`
+    bool is_streamed; // a place that the kernel will not access again soon
+    bool is_offset;   // a step from indices to an element's number, so it lies within its array's size
     bool has_whole_warp; // a tile's collective that all of its warp reach together
     Span span;
     const Type *type; // of a value or a place's elements; null if there is no result

@@ -39,25 +39,6 @@ static Operand lower_sleep(Lowerer *lowerer, const Call *call) {
     return operand_of(build_intrinsic(at, INTRINSIC_SLEEP, (Group){0}, NULL, OPERANDS(time)), call->span);
 }
 
-static IrExpr *choose_unseen(Builder at, IrExpr *const *scalars, const void *context) {
-    (void)context;
-    const Type *type = scalars[1]->type;
-    if (type != TYPE(F32) && type != TYPE(F64)) return build_select(at, scalars[0], scalars[1], scalars[2]);
-    return build_runtime_call(at, type == TYPE(F32) ? "hidden_choice_f32" : "hidden_choice_f64", type,
-                              scalars);
-}
-
-// For the prelude alone: `c ? a : b`, through which no compiler can fuse or reorder.
-static Operand lower_hidden_choice(Lowerer *lowerer, const Call *call) {
-    IrExpr *condition = argument_as(lowerer, call, 0, TYPE(BOOL));
-    const Type *type = unify_arguments(lowerer, call->args + 1, 2, NULL);
-    if (!condition || !type) return failure(lowerer);
-    return operand_of(map_scalars(builder_at(lowerer, call->span), type,
-                                  OPERANDS(condition, call->args[1].value.expr, call->args[2].value.expr),
-                                  choose_unseen, NULL),
-                      call->span);
-}
-
 // The functions from here to `lower_resident_blocks` give the value of a name; it is not called.
 static Operand float_constant(Lowerer *lowerer, const Call *use, double real) {
     Builder at = builder_at(lowerer, use->span);
@@ -246,9 +227,6 @@ Operand lower_builtin_name(Lowerer *lowerer, const AstReference *reference, cons
     Call use = {.name = reference->name.text, .span = reference->name.span, .hint = hint};
     const BuiltinName *builtin = find_builtin(use.name);
     if (builtin) return builtin->evaluate ? builtin->evaluate(lowerer, &use) : builtin->meaning;
-    if (use.span.source->is_prelude && strcmp(use.name, "hidden_choice") == 0)
-        return (Operand){.kind = OPERAND_FUNCTION,
-                         .callee = NEW(lowerer->arena, Callee, .builtin = lower_hidden_choice)};
     const Type *type = type_named(use.name);
     if (type) return (Operand){.kind = OPERAND_TYPE, .type = type};
     Op op = op_named(use.name);

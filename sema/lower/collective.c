@@ -186,7 +186,7 @@ static Operand lower_reduce(Lowerer *lowerer, const Method *method, const Call *
         return EXPAND(lowerer, method, call, "block_reduce", value, function, can_repeat(lowerer, call));
     if (!has_tile_instruction(function.callee, type))
         return EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function,
-                      has_floats(lowerer, call, type));
+                      has_floats(lowerer, call, type), flag(lowerer, call, type == TYPE(F32)));
     Operand result = primitive(lowerer, method, call, type, OPERANDS(value.expr));
     result.expr->op = function.callee->op;
     return result;

@@ -73,7 +73,8 @@
         return gk_from_bits_##T(old);                                                                        \
     }
 
-/* A counter cannot wrap back into range: each thread that passes the limit stops there. */
+/* A counter cannot wrap back into range: each thread that passes the limit stops there. The message reads the
+ * counter again, since keeping `start` for it would slow every take. */
 #define GK_DEFINE_TAKE(space, scope)                                                                         \
     GK_ATOMIC_NATIVE(gk_advance_##space, u64, add, "add.u64", space, relaxed, scope)                         \
     GK_FUNCTION int64_t gk_take_##space(uint64_t *counter, int64_t count, gk_site at) {                      \
@@ -81,8 +82,8 @@
                  0);                                                                                         \
         const uint64_t start = gk_advance_##space(counter, (uint64_t)count);                                 \
         GK_CHECK(start <= (uint64_t)(GK_MAX_TOTAL - count), at,                                              \
-                 "take(%1) from a counter at %u makes its total go beyond 2^62", "", (int64_t)start, count,  \
-                 0);                                                                                         \
+                 "take(%1) from a counter at %u makes its total go beyond 2^62", "",                         \
+                 (int64_t)(gk_advance_##space(counter, 0) - (uint64_t)count), count, 0);                     \
         return (int64_t)start;                                                                               \
     }
 GK_DEFINE_TAKE(global, device)

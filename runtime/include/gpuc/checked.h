@@ -21,11 +21,15 @@
 #define GK_MAX_TAKE (INT64_C(1) << 31)
 #define GK_MAX_TOTAL (INT64_C(1) << 62)
 
-GK_ANYWHERE int64_t gk_checked_index(int64_t index, int64_t extent, const char *name, gk_site at) {
-    GK_CHECK((uint64_t)index < (uint64_t)extent, at, "index %0 is out of bounds for %N, whose extent is %1",
-             name, index, extent, 0);
-    return index;
-}
+#define GK_DEFINE_CHECKED_INDEX(name, bits)                                                                  \
+    GK_ANYWHERE int##bits##_t name(int##bits##_t index, int##bits##_t extent, const char *array,             \
+                                   gk_site at) {                                                             \
+        GK_CHECK((uint##bits##_t)index < (uint##bits##_t)extent, at,                                         \
+                 "index %0 is out of bounds for %N, whose extent is %1", array, index, extent, 0);           \
+        return index;                                                                                        \
+    }
+GK_DEFINE_CHECKED_INDEX(gk_checked_index, 64)
+GK_DEFINE_CHECKED_INDEX(gk_checked_index_32, 32)
 
 GK_ANYWHERE int64_t gk_checked_range(int64_t low, int64_t high, int64_t extent, const char *name,
                                      gk_site at) {

@@ -73,10 +73,6 @@ GK_ANYWHERE uint32_t gk_ones_unless_below(uint32_t a, uint32_t b) {
         const volatile C rounded = a;                                                                        \
         return rounded + b;                                                                                  \
     }                                                                                                        \
-    GK_ANYWHERE C gk_hidden_choice_##T(bool is_first, C a, C b) {                                            \
-        const volatile C chosen = is_first ? a : b;                                                          \
-        return chosen;                                                                                       \
-    }                                                                                                        \
     GK_ANYWHERE C gk_rsqrt_##T(C a) {                                                                        \
         return (C)(1 / GK_LIBM(sqrt)((double)a));                                                            \
     }                                                                                                        \

@@ -45,15 +45,6 @@ GK_DEFINE_BINARY_INSTRUCTION(gk_ones_unless_below, uint32_t, "set.ge.u32.u32", "
     GK_DEFINE_UNARY_INSTRUCTION(gk_cvt_u32_##T, uint32_t, C, "cvt.rzi.u32." #T, "r", kind)                   \
     GK_DEFINE_UNARY_INSTRUCTION(gk_cvt_i64_##T, int64_t, C, "cvt.rzi.s64." #T, "l", kind)                    \
     GK_DEFINE_UNARY_INSTRUCTION(gk_cvt_u64_##T, uint64_t, C, "cvt.rzi.u64." #T, "l", kind)
-#define GK_DEFINE_HIDDEN_CHOICE(T, C, kind)                                                                  \
-    GK_ANYWHERE C gk_hidden_choice_##T(bool is_first, C a, C b) {                                            \
-        asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp." #T " %0, %0, %1, p; }"                             \
-            : "+" kind(a)                                                                                    \
-            : kind(b), "r"((uint32_t)is_first));                                                             \
-        return a;                                                                                            \
-    }
-GK_DEFINE_HIDDEN_CHOICE(f32, float, "f")
-GK_DEFINE_HIDDEN_CHOICE(f64, double, "d")
 GK_DEFINE_FLOAT_INSTRUCTIONS(f32, float, "f")
 GK_DEFINE_FLOAT_INSTRUCTIONS(f64, double, "d")
 

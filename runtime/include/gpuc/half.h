@@ -59,8 +59,15 @@ GK_ANYWHERE uint16_t gk_narrow_bf16(float a) {
 }
 #endif
 
+/* As a shift, the upper half of a word would take two instructions. */
 GK_ANYWHERE float gk_widen_bf16(uint16_t bits) {
+#ifdef __CUDA_ARCH__
+    float wide;
+    asm("mov.b32 %0, {0, %1};" : "=f"(wide) : "h"(bits));
+    return wide;
+#else
     return gk_from_bits_f32((uint32_t)bits << 16);
+#endif
 }
 
 /* These round to odd: toward zero, and then the lowest bit is set if anything was lost. Rounding that result
