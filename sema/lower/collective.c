@@ -38,6 +38,7 @@ static Operand expand(Lowerer *lowerer, const Method *method, const Call *call, 
     IrExpr *made = NULL;
     Operand result = instantiate(lowerer, *item, &inner, &made);
     if (!made) return result;
+    lowerer->last_expansion = made->function;
     made->kind = IR_INTRINSIC;
     made->intrinsic = made->type                              ? method->intrinsic
                       : method->intrinsic == INTRINSIC_REDUCE ? INTRINSIC_JOINT_REDUCE
@@ -176,6 +177,24 @@ static bool has_tile_instruction(const Callee *callee, const Type *type) {
            (op == OP_ADD && type != TYPE(INT));
 }
 
+static void find_float_sum(void *context, IrExpr *expr) {
+    *(bool *)context |= expr->kind == IR_PURE && expr->op <= OP_SUB && type_is(expr->type, FAMILY_FLOAT);
+}
+
+// Only an instance of the function shows whether it has a sum into which a product could be fused.
+static Operand expand_tile_reduce(Lowerer *lowerer, const Method *method, const Call *call,
+                                  Operand function) {
+    Operand value = call->args[0].value;
+    Operand result = EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function,
+                            flag(lowerer, call, false));
+    bool may_fuse = false;
+    if (result.kind == OPERAND_ERROR || lowerer->unit.has_failed) return result;
+    ir_walk(&lowerer->last_expansion->body, &(IrVisitor){.expr = find_float_sum, .context = &may_fuse});
+    return may_fuse ? EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function,
+                             flag(lowerer, call, true))
+                    : result;
+}
+
 static Operand lower_reduce(Lowerer *lowerer, const Method *method, const Call *call) {
     Operand function = combining_function(lowerer, method, call);
     const Type *type =
@@ -185,8 +204,7 @@ static Operand lower_reduce(Lowerer *lowerer, const Method *method, const Call *
     if (call->receiver.group.kind == GROUP_BLOCK)
         return EXPAND(lowerer, method, call, "block_reduce", value, function, can_repeat(lowerer, call));
     if (!has_tile_instruction(function.callee, type))
-        return EXPAND(lowerer, method, call, "tile_reduce", value, call->receiver, function,
-                      has_floats(lowerer, call, type), flag(lowerer, call, type == TYPE(F32)));
+        return expand_tile_reduce(lowerer, method, call, function);
     Operand result = primitive(lowerer, method, call, type, OPERANDS(value.expr));
     result.expr->op = function.callee->op;
     return result;

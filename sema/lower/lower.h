@@ -138,7 +138,8 @@ struct Lowerer {
     Diagnostics *diagnostics;
     const AstFile *prelude;
     IrProgram *program;
-    Map items; // AstItem address -> ItemState
+    const IrFunction *last_expansion; // the prelude's, for the collective that was lowered last
+    Map items;                        // AstItem address -> ItemState
     uint32_t copied_nodes, depth;
     Unit unit;
     Frame *frame;
