@@ -14,6 +14,8 @@ void narrow_integers(IrKernel *kernel);
 void expand_collectives(IrKernel *kernel);
 // Turns fills and copies of arrays into loops.
 void lower_arrays(IrKernel *kernel);
+// The bytes to which the place is aligned in every launch.
+int known_alignment(const IrExpr *place);
 // Makes one access of the loads or stores of a vector's lanes.
 void join_lanes(IrKernel *kernel);
 // Turns split loops into ordinary ones, and binds the bounds of every loop.

@@ -5,8 +5,6 @@
 #include "base/limits.h"
 #include "sema/ir/build.h"
 
-enum { SHARED_ALIGNMENT = 16 };
-
 typedef struct {
     IrKernel *kernel;
     IrLaunch *launch;

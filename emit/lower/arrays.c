@@ -71,10 +71,14 @@ static bool can_move(const IrVar *target, const IrVar *source, int bytes) {
            bytes <= length_of(target) * type->bytes && (bytes > type->bytes || !type_is_scalar(type));
 }
 
+static bool is_known_aligned(Builder at, IrVar *view, int bytes) {
+    return is_local(view) || bytes <= view->type->alignment || bytes <= known_alignment(build_use(at, view));
+}
+
 static void copy_widely(Builder at, IrVar *target, IrVar *source) {
     for (int bytes = WIDEST_ACCESS; bytes > 1; bytes /= 2) {
         if (!can_move(target, source, bytes)) continue;
-        if (bytes <= target->type->alignment) {
+        if (is_known_aligned(at, target, bytes) && is_known_aligned(at, source, bytes)) {
             copy_chunks(at, target, source, bytes);
             return;
         }

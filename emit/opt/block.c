@@ -4,7 +4,7 @@
 #include "base/limits.h"
 
 // What every GPU gives a block without being asked.
-enum { PORTABLE_SHARED_BYTES = 48 << 10, SHARED_ALIGNMENT = 16 };
+enum { PORTABLE_SHARED_BYTES = 48 << 10 };
 
 typedef struct {
     int ids, first_rank_tests;

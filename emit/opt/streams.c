@@ -168,10 +168,10 @@ static bool find_sum(Survey *survey, const Access *access) {
     IrExpr *cell = access->addition && access->is_certain && !is_single(survey)
                        ? closed_form(survey, access->place, false)
                        : NULL;
-    if (!cell || cell->kind != IR_ELEMENT || ir_operand(cell, 0)->kind != IR_PLACE ||
-        ir_operand(cell, 1)->kind != IR_NAME ||
-        ir_operand(cell, 1)->var != VEC_LAST(survey->loop->counters) ||
-        !runs_within(survey, ir_operand(cell, 1), ir_operand(cell, 0)->shape.extents[0]))
+    if (!cell || cell->kind != IR_ELEMENT || ir_operand(cell, 0)->kind != IR_PLACE) return false;
+    const IrExpr *index = bare_index(ir_operand(cell, 1));
+    if (index->kind != IR_NAME || index->var != VEC_LAST(survey->loop->counters) ||
+        !runs_within(survey, index, ir_operand(cell, 0)->shape.extents[0]))
         return false;
     VEC_PUSH(survey->kernel->arena, survey->sums,
              (Sum){.stmt = access->addition, .update = stmt_operand(access->addition, 0), .cell = cell});

@@ -161,7 +161,7 @@ typedef enum {
 } IrStmtKind;
 
 enum { UNROLL_FULLY = -1 };
-enum { WIDEST_ACCESS = 16 }; // in bytes
+enum { WIDEST_ACCESS = 16, SHARED_ALIGNMENT = WIDEST_ACCESS }; // in bytes; the second is of an array
 
 struct IrStmt {
     IrStmtKind kind;
