@@ -109,6 +109,9 @@ typedef struct {
 // inline.c. Inlines the calls that hide a split loop, or a split loop's accesses, from the passes.
 void inline_calls(IrKernel *kernel);
 
+// waits.c. Whether a thread may spin until another acts. Then no pass may make threads wait for one another.
+bool may_spin(const IrKernel *kernel);
+
 // warp.c
 void find_whole_warps(IrKernel *kernel, Diagnostics *remarks);
 

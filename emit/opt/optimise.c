@@ -26,7 +26,7 @@ static const IrStmt *first_loop(const Schedule *schedule) {
 // One scratch array serves all takes, since each passes two barriers.
 static void prepare_takes(const Plan *plan, IrVar **scratch) {
     IrKernel *kernel = plan->kernel;
-    bool can_batch = kernel_block_size(kernel) % WARP_SIZE == 0 &&
+    bool can_batch = kernel_block_size(kernel) % WARP_SIZE == 0 && !may_spin(kernel) &&
                      (*scratch || spare_shared_bytes(kernel) >= TAKE_SCRATCH_WORDS * TYPE(U64)->bytes);
     VEC_EACH (schedule, plan->schedules) {
         VEC_EACH (survey, (*schedule)->loops) {

@@ -56,7 +56,8 @@ static const char *obstacle_in_shape(const IrKernel *kernel, const IrStmt *loop)
     if (loop->group.kind == GROUP_GRID) return NULL;
     if (!ir_is_integer(start, 0)) return "it does not start at 0, so it may well be short";
     int members = loop->group.kind == GROUP_TILE ? loop->group.size : kernel_block_size(kernel);
-    return end->kind == IR_CONST && end->constant.integer < 2 * (int64_t)members && !block_can_change(kernel)
+    bool is_size_open = kernel->launch.team_chunks || block_can_change(kernel);
+    return end->kind == IR_CONST && end->constant.integer < 2 * (int64_t)members && !is_size_open
                ? "it has few indices for each thread"
                : NULL;
 }

@@ -101,7 +101,9 @@ static void mark_reduction(void *context, IrStmt *stmt) {
 }
 
 void find_whole_warps(IrKernel *kernel, Diagnostics *remarks) {
-    if (kernel_block_size(kernel) % WARP_SIZE || !contents_of(&kernel->function.body).has_reduction) return;
+    if (kernel_block_size(kernel) % WARP_SIZE || !contents_of(&kernel->function.body).has_reduction ||
+        may_spin(kernel))
+        return;
     ir_rewrite(&kernel->function.body, part_tile_loop, kernel);
     Arena scratch = {0};
     Marker marker = {analyse_uniformity(&scratch, kernel), group_spread(kernel, warp), remarks};

@@ -69,8 +69,8 @@ static bool same_head(const IrExpr *a, const IrExpr *b) {
     case IR_TUPLE:
     case IR_SELECT:
     case IR_LOAD:
-    case IR_ELEMENT:
-    case IR_SLICE: return true;
+    case IR_ELEMENT: return true;
+    case IR_SLICE: return ir_equal(a->shape.extents[0], b->shape.extents[0]);
     case IR_CALL:
     case IR_INTRINSIC:
     case IR_SEQUENCE: return false;
