@@ -50,6 +50,9 @@ STRING_TEXT ([^"\\\r\n]|\\[^\r\n])*
 
 "++"                            return lexer_reject(yyextra, "gk has no `++`", "write `+= 1`");
 "--"                            return lexer_reject(yyextra, "gk has no `--`", "write `-= 1`");
+"#"[ \t]*"include"[^\r\n]*      {
+    return lexer_reject(yyextra, "gk has no preprocessor", "write `import \"common.gk\";` to use another file");
+}
 "#"[ \t]*[a-z]+[^\r\n]*         {
     return lexer_reject(yyextra, "gk has no preprocessor",
                         "write `const NAME = value;` for a definition, or `#[unroll]` before a loop");

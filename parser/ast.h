@@ -26,6 +26,7 @@ typedef struct {
     AstName name;
     AstDecl *decl;          // sema: null for a built-in or unknown name
     const char *suggestion; // sema: for an unknown name, a declared one that looks like it
+    bool is_in_extent;      // sema: of a parameter
 } AstReference;
 
 // An attribute, `#[name(args)]`, or a kernel's clause, `name(args)`.

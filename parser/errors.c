@@ -1,13 +1,7 @@
-// Words a syntax error: what was expected, and help for the usual slips and for habits from C and Rust.
+// Words a syntax error: what was expected, what was found, and which bracket is still open.
 #include "parser/parser.h"
 
 #include "base/text.h"
-
-#include <string.h>
-
-typedef struct {
-    bool has[TOKEN_INVALID];
-} Expected;
 
 static const char *describe_kind(Arena *arena, TokenKind kind) {
     return kind <= TOKEN_STRING ? token_spelling(kind) : arena_format(arena, "`%s`", token_spelling(kind));
@@ -24,7 +18,7 @@ static bool continues_expression(TokenKind kind) {
 }
 
 static const char *describe_expected(Arena *arena, const Expected *expected) {
-    if (expected->has[TOKEN_KERNEL]) return "`kernel`, `fn` or `const`";
+    if (expected->has[TOKEN_KERNEL]) return "`kernel`, `fn`, `struct`, `const` or `import`";
     if (expected->has[TOKEN_LET]) return "a statement or `}`";
     if (expected->has[TOKEN_FLOAT]) return "an expression";
     if (expected->has[TOKEN_ATOMIC]) return "a type";
@@ -40,57 +34,6 @@ static const char *describe_expected(Arena *arena, const Expected *expected) {
     for (uint32_t i = 0; i < kinds.count; i++)
         text_add_alternative(&text, describe_kind(arena, kinds.items[i]), i, kinds.count);
     return text_string(&text);
-}
-
-static bool is_one_of(Token token, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count && token.kind == TOKEN_NAME; i++)
-        if (strcmp(token.text, words[i]) == 0) return true;
-    return false;
-}
-
-static const char *help_for_c_declaration(const Parser *parser, const Expected *expected) {
-    static const char *const kernels[] = {"__global__", "extern"}, *const functions[] = {"__device__", "void",
-                                                                                         "static"};
-    static const char *const shared[] = {"__shared__"};
-    if (expected->has[TOKEN_KERNEL] && is_one_of(parser->current, kernels, COUNT_OF(kernels)))
-        return "a kernel is written `kernel name(x: [n]f32, out: mut [n]f32) { ... }`";
-    if (expected->has[TOKEN_KERNEL] && is_one_of(parser->current, functions, COUNT_OF(functions)))
-        return "a function is written `fn name(x: f32) -> f32 { ... }`";
-    if (is_one_of(parser->previous, shared, COUNT_OF(shared))) return "write `shared name: [256]f32;`";
-    if (parser->previous.kind != TOKEN_NAME) return NULL;
-    TokenKind before = parser->before_previous.kind;
-    bool is_name = parser->current.kind == TOKEN_NAME;
-    if (expected->has[TOKEN_COLON] && (before == TOKEN_OPEN_PAREN || before == TOKEN_COMMA) &&
-        (is_name || parser->current.kind == TOKEN_STAR))
-        return "the type follows the name: `x: f32`, or `x: [n]f32` for a buffer";
-    if (is_name && (before == TOKEN_SEMICOLON || before == TOKEN_OPEN_BRACE || before == TOKEN_CLOSE_BRACE))
-        return arena_format(parser->arena,
-                            "declare it as `let %s = ...;`, or `var %s: f32 = ...;` if it changes",
-                            parser->current.text, parser->current.text);
-    return NULL;
-}
-
-static const char *help_for_habit(const Parser *parser, const Expected *expected) {
-    TokenKind found = parser->current.kind, previous = parser->previous.kind;
-    if (previous == TOKEN_FOR && found == TOKEN_OPEN_PAREN) return "write `for i in 0..n { ... }`";
-    if (previous == TOKEN_LET && found == TOKEN_MUT) return "a variable that changes is declared with `var`";
-    if (found == TOKEN_MUT && expected->has[TOKEN_NAME])
-        return "`mut` goes before the type: `name: mut type`";
-    if (found == TOKEN_CONST && expected->has[TOKEN_LET]) return "inside a function, write `let`";
-    if (previous == TOKEN_DOTS && found == TOKEN_ASSIGN)
-        return "a range leaves out its end: write `lo..hi + 1`";
-    if (found >= TOKEN_EQUAL && found <= TOKEN_GREATER_EQUAL && expected->has[TOKEN_STAR])
-        return "comparisons do not chain: write `a < b && b < c`";
-    if (found == TOKEN_SEMICOLON && expected->has[TOKEN_ASSIGN])
-        return "a `let` or `var` needs a value: add `= 0`";
-    if (found == TOKEN_ASSIGN && expected->has[TOKEN_EQUAL]) return "to compare, write `==`";
-    if (found >= TOKEN_KERNEL && found <= TOKEN_WARP_TILE && expected->has[TOKEN_NAME] &&
-        !expected->has[TOKEN_FLOAT] && !expected->has[TOKEN_OPEN_BRACE])
-        return arena_format(parser->arena, "`%s` is a keyword, so it cannot be a name",
-                            token_spelling(found));
-    if (expected->has[TOKEN_OPEN_BRACE] && expected->has[TOKEN_STAR] && previous == TOKEN_CLOSE_PAREN)
-        return "the body of an `if` or a loop always has braces";
-    return help_for_c_declaration(parser, expected);
 }
 
 static void note_open_bracket(const Parser *parser, const Expected *expected, Diagnostic *error) {

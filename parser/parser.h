@@ -11,14 +11,21 @@ typedef struct {
     AstFile *file;
     Token current, previous, before_previous; // the last three tokens read
     VEC(Token) open_brackets;                 // unclosed before `current`
+    TokenKind item; // the keyword that began the one before `current`
     bool is_too_deep;
     uint32_t first_error; // the count of errors when this file began
 } Parser;
+
+typedef struct {
+    bool has[TOKEN_INVALID];
+} Expected;
 
 // Reads one more token into `current`.
 void parser_advance(Parser *parser);
 // Reports that `current` is not of one of those kinds.
 void parser_report_unexpected(Parser *parser, const TokenKind *kinds, size_t count);
+// What the user may have meant by `current`, or null.
+const char *help_for_habit(const Parser *parser, const Expected *expected);
 void parser_report_too_deep(Parser *parser, Span span);
 
 // These copy a node into the arena and enforce the limit on depth.

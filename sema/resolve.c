@@ -151,7 +151,8 @@ static void declare_extents(Resolver *resolver, const AstType *type) {
 }
 
 // A name may first occur inside an expression, before the bare use that declares it.
-static void list_extents(Resolver *resolver, AstItem *item, const AstExpr *expr) {
+static void list_extents(Resolver *resolver, AstItem *item, AstExpr *expr) {
+    if (expr->kind == AST_NAME) expr->reference.is_in_extent = true;
     AstDecl *decl = expr->kind == AST_NAME ? look_up(resolver, expr->reference.name.text) : NULL;
     if (decl && decl->kind == DECL_EXTENT && !decl->is_used) {
         decl->is_used = true;

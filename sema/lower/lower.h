@@ -186,6 +186,9 @@ IrExpr *argument_as(Lowerer *lowerer, const Call *call, uint32_t index, const Ty
 // Brings the arguments to one type, in which literals follow the others, and leaves values in them.
 const Type *unify_arguments(Lowerer *lowerer, Argument *args, uint32_t count, const Type *hint);
 
+// habits.c. Returns null if the name is not one of those.
+const char *gk_spelling(Arena *arena, const char *name);
+
 // literal.c
 typedef enum { LITERAL_NONE, LITERAL_INTEGER, LITERAL_FLOAT } LiteralKind;
 

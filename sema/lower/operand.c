@@ -66,12 +66,16 @@ const char *describe(const Lowerer *lowerer, Operand operand) {
     return describe_spec(lowerer, &spec);
 }
 
+static const char one_value[] = "a number or `bool`";
+
 Operand mismatch(Lowerer *lowerer, Operand found, const char *wanted) {
     if (found.kind == OPERAND_ERROR) return failure(lowerer);
     Diagnostic *error =
         report(lowerer, CODE_TYPE, found.span, "expected %s, found %s", wanted, describe(lowerer, found));
     const char *text = span_quote(lowerer->arena, found.span);
     if (found.kind == OPERAND_AXES) diagnostic_help(error, "choose an axis: `%s.x`", text);
+    if (found.kind == OPERAND_PLACE && found.expr->shape.rank && wanted == one_value)
+        diagnostic_help(error, "take the elements of an array one at a time, or copy it to a `var`");
     if (found.kind == OPERAND_PLACE && found.expr->type == TYPE(COUNTER) && !found.expr->shape.rank)
         diagnostic_help(error, "a `Counter` cannot be copied; read it with `%s.total()`", text);
     return failure(lowerer);
@@ -82,7 +86,7 @@ Operand to_value(Lowerer *lowerer, Operand operand) {
     if (operand.kind == OPERAND_WRAPPER)
         diagnostic_help(report_plain_use(lowerer, &operand, "read"), "read a cell with `.load(relaxed)`");
     if (operand.kind != OPERAND_PLACE || operand.expr->shape.rank || operand.expr->type == TYPE(COUNTER))
-        return mismatch(lowerer, operand, "a number or `bool`");
+        return mismatch(lowerer, operand, one_value);
     for (int i = 1; i < operand.expr->type->scalar_count; i++)
         if (!spend_node(lowerer, operand.span)) return failure(lowerer);
     return operand_of(load_whole(builder_at(lowerer, operand.span), operand.expr), operand.span);
