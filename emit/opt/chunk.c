@@ -71,14 +71,12 @@ static void define_counter(Builder at, const IrVar *counter, IrExpr *value, Clon
     clone_rename(cloner, counter, build_let(at, counter->name, value));
 }
 
-static IrExpr *number_of_chunk(Builder at, const Round *round, IrExpr *slot) {
-    return build_unchecked(at, OP_ADD, round->first,
-                           build_unchecked(at, OP_MUL, build_copy(at, slot), round->stride));
-}
-
 Builder enter_chunk(Builder at, const Round *round, IrExpr *slot, Cloner *cloner) {
     const IrStmt *loop = round->survey->loop;
-    IrExpr *chunk = build_leaf(at, "chunk", number_of_chunk(at, round, slot));
+    IrExpr *chunk =
+        build_leaf(at, "chunk",
+                   build_unchecked(at, OP_ADD, round->first,
+                                   build_unchecked(at, OP_MUL, build_copy(at, slot), round->stride)));
     at = build_if(at, build_binary(at, OP_LT, chunk, round->count));
     IrExpr *start = round->start;
     if (!round->lengths)
@@ -125,44 +123,12 @@ static Builder at_stream(Builder at, const Stream *stream) {
     return at;
 }
 
-static bool is_in_registers(const Stream *stream) {
-    return stream->same_as && !stream->stage;
-}
-
-// Opens the branch for a chunk that the stage has room for, and sets `place` to where it lies there. Only its
-// own thread touches it, so no barrier is needed.
-static IrStmt *if_staged(Builder at, const Round *round, const Stream *stream, IrExpr *slot, IrExpr **place) {
-    IrExpr *chunk = build_leaf(at, "chunk", number_of_chunk(at, round, slot));
-    IrExpr *room =
-        build_runtime_call(at, "room_in_shared", TYPE(INT),
-                           OPERANDS(build_use(at, stream->stage), build_int(at, bytes_of(round, stream))));
-    *place = element_at(at, stream->stage, chunk, width_of(round, stream), NULL);
-    return build_stmt(at, IR_IF, OPERANDS(build_binary(at, OP_LT, chunk, build_leaf(at, "room", room))));
-}
-
-static void load_chunk(Builder at, const Round *round, const Stream *stream, IrExpr *slot, Cloner *cloner) {
-    if (stream->same_as) {
-        IrExpr *staged;
-        IrStmt *branch = if_staged(at, round, stream, slot, &staged);
-        at.block = &branch->body;
-        build_move(at, ahead_at(at, round, stream, slot), staged, bytes_of(round, stream));
-        at.block = &branch->otherwise;
-    }
-    transfer(at, round, stream, ahead_at(at, round, stream, slot), place_in_chunk(stream, cloner));
-}
-
-static void stage_chunk(Builder at, const Round *round, const Stream *stream, IrExpr *slot) {
-    IrExpr *staged;
-    at.block = &if_staged(at, round, stream, slot, &staged)->body;
-    build_move(at, staged, ahead_at(at, round, stream, slot), bytes_of(round, stream));
-}
-
 static void load_ahead(Builder at, const Round *round) {
     bool has_loads = false;
     VEC_EACH (each, round->survey->streams) {
         Stream *stream = *each;
-        if (is_in_registers(stream)) stream->ahead = stream->same_as->ahead;
-        if (is_in_registers(stream) || !is_loaded_ahead(round, stream)) continue;
+        if (stream->same_as) stream->ahead = stream->same_as->ahead;
+        if (stream->same_as || !is_loaded_ahead(round, stream)) continue;
         const Type *type = is_packed(round, stream) ? TYPE(U32) : stream->place->type;
         stream->ahead =
             declare_cleared(at, arena_format(at.kernel->arena, "%s_ahead", stream->place->var->name), type,
@@ -175,8 +141,9 @@ static void load_ahead(Builder at, const Round *round) {
     at = each_slot(at, round, &slot);
     at = enter_chunk(at, round, slot, &cloner);
     VEC_EACH (stream, round->survey->streams)
-        if ((*stream)->ahead && !is_in_registers(*stream))
-            load_chunk(at_stream(at, *stream), round, *stream, slot, &cloner);
+        if ((*stream)->ahead && !(*stream)->same_as)
+            transfer(at_stream(at, *stream), round, *stream, ahead_at(at, round, *stream, slot),
+                     place_in_chunk(*stream, &cloner));
 }
 
 void unpack_streams(Builder at, const Round *round, IrExpr *slot, Cloner *cloner) {
@@ -285,7 +252,6 @@ void build_round(Builder at, const Round *round) {
     unpack_streams(at, round, slot, &in_chunk);
     IrBlock stores = {0};
     VEC_EACH (stream, survey->streams) {
-        if ((*stream)->stage && !(*stream)->same_as) stage_chunk(at, round, *stream, slot);
         Builder after = {at.kernel, &stores, (*stream)->place->span, false};
         if ((*stream)->stores.count)
             transfer(after, round, *stream, place_in_chunk(*stream, &in_chunk),

@@ -1,4 +1,4 @@
-// When a row stays in registers or shared memory, a later loop over the row need not load or
+// When each thread holds all of its indices of a row in registers, a later loop over the row need not load or
 // compute again what an earlier one did.
 #include "emit/opt/opt.h"
 
@@ -107,20 +107,4 @@ bool link_repeats(Schedule *schedule) {
         }
     }
     return has_link;
-}
-
-int stage_repeats(Schedule *schedule) {
-    Survey *first = schedule->loops.items[0];
-    IrVar *stage = NULL;
-    for (uint32_t i = 1; i < schedule->loops.count; i++) {
-        if (are_alike(first, schedule->loops.items[i])) link_streams(first, schedule->loops.items[i]);
-        VEC_EACH (each, schedule->loops.items[i]->streams) {
-            Stream *stream = *each;
-            if (stream->same_as != schedule->lead || schedule->width == 1) stream->same_as = NULL;
-            if (stream->same_as && !stage)
-                stage = add_shared_array(first->kernel, "row", schedule->lead->place->type, 0);
-            if (stream->same_as) stream->stage = schedule->lead->stage = stage;
-        }
-    }
-    return stage ? schedule->width * stage->type->bytes : 0;
 }

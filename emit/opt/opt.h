@@ -23,8 +23,7 @@ typedef struct Stream {
     bool is_hot;                  // near at hand, so not worth loading ahead
     bool is_passing;              // should not push out of the cache what the kernel will come back to
     IrExpr *is_valid;             // what to test before the loop, for all of its elements to be in range
-    const struct Stream *same_as; // in an earlier loop, which left it in registers or in `stage`
-    IrVar *stage; // shared memory that holds as many of its chunks as the launcher found room for
+    const struct Stream *same_as; // in an earlier loop, whose registers still hold it
     // While the loop is rebuilt:
     IrVar *ahead, *items;
 } Stream;
@@ -95,10 +94,10 @@ struct Survey {
 typedef struct {
     VEC(Survey *) loops;
     const char *obstacle;
-    int width;        // consecutive indices that a thread takes at a time: a chunk
-    int ahead;        // chunks that it loads before it works on them
-    Stream *lead;     // whose alignment decides where chunks start
-    bool is_resident; // the launcher sees to it that `ahead` chunks a thread cover each loop
+    int width;          // consecutive indices that a thread takes at a time: a chunk
+    int ahead;          // chunks that it loads before it works on them
+    const Stream *lead; // whose alignment decides where chunks start
+    bool is_resident;   // the launcher sees to it that `ahead` chunks a thread cover each loop
 } Schedule;
 
 typedef struct {
@@ -169,10 +168,6 @@ void describe_plan(const Plan *plan, Diagnostics *remarks);
 // keep.c. Links what resident loops read or compute to the same in earlier ones. Returns whether it found
 // any.
 bool link_repeats(Schedule *schedule);
-
-// For rows too long for registers: has the leading stream stay in shared memory. Returns a chunk's bytes, or
-// 0.
-int stage_repeats(Schedule *schedule);
 
 // schedule.c
 void apply_plan(const Plan *plan);

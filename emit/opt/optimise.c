@@ -85,18 +85,13 @@ static void fit_teams_to_rows(Plan *plan, Schedule *rows, Diagnostics *remarks) 
     diagnostic_remark(
         remarks, CODE_OPTIMISATION, kernel->function.span, "the launcher sizes the blocks for the rows%s",
         rows->is_resident
-            ? arena_format(
-                  kernel->arena,
-                  ", and between loops a row stays in registers, or past %d elements in shared memory",
-                  longest)
+            ? arena_format(kernel->arena, ", and rows of up to %d stay in registers between loops", longest)
             : "");
     if (!rows->is_resident) {
         kernel->fast = NULL;
         return;
     }
-    // Of a longer row, what shared memory has no room for is read from the cache again, until the last loop.
-    kernel->launch.staged_chunk_bytes = stage_repeats(plan->schedules.items[0]);
-    fast->launch.fixed_shared_bytes = kernel->launch.fixed_shared_bytes;
+    // Longer rows are read from the cache again, until the last loop.
     let_streams_pass(VEC_LAST(plan->schedules.items[0]->loops));
     length = row_length(rows);
     if (length->kind == IR_NAME) length->var->bound = longest;

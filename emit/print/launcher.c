@@ -119,7 +119,7 @@ static void print_grid(Printer *printer, const IrLaunch *launch) {
     if (!launch->team_chunks) return;
     text_add(text, "    gk_launch_teams(&gk_call, ");
     print_value(printer, launch->team_chunks);
-    text_format(text, ", %d, %d);\n", launch->team_ahead, launch->staged_chunk_bytes);
+    text_format(text, ", %d);\n", launch->team_ahead);
 }
 
 static void print_choice(Printer *printer, const IrKernel *fast) {

@@ -55,7 +55,6 @@ static bool prepare_place(uint32_t place) {
         block->state.size[axis] = (uint32_t)launch->block[axis];
     }
     block->state.first_warp_slot = place / GK_MULTIPROCESSORS * gk_warp_count(gk_device.block_threads);
-    block->state.shared_bytes = (uint32_t)launch->shared_bytes;
     number_threads(block);
     return posix_memalign((void **)&block->state.shared, 16, (size_t)launch->shared_bytes) == 0;
 }

@@ -8,7 +8,8 @@ enum {
     MAX_CHOSEN_THREADS = 1 << 26,
     MAX_SMALL_THREADS = 1 << 30,
     MAX_TEAMS = 1 << 30,
-    RESERVED_SHARED_BYTES = 1024, /* What the system takes for each block. */
+    /* Two teams on a multiprocessor hide one another's waits, as long as the cache holds both rows. */
+    MAX_PAIRED_CHUNKS = 8192,
     LEAST_TEAM = 4,
     TEAMS_BLOCK = 256, /* The threads of a block that holds several teams. */
     /* Rows that lie this many apart are aligned alike, whatever their length. */
@@ -33,8 +34,7 @@ void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members, int ahe
     launch->blocks_enough = greater(launch->blocks_enough, divide_up(greater(indices, 0), members * ahead));
 }
 
-void gk_launch_teams(gk_launch *launch, int64_t chunks, int ahead, int staged_bytes) {
-    launch->staged_bytes = staged_bytes;
+void gk_launch_teams(gk_launch *launch, int64_t chunks, int ahead) {
     launch->team_chunks = chunks;
     launch->team_ahead = ahead;
 }
@@ -59,6 +59,9 @@ void gk_launch_prefer(gk_launch *launch, gk_kernel *variant, bool is_suited) {
 static int team_size(const gk_launch *launch, int64_t rows, int64_t resident_threads) {
     const int64_t most = launch->kernel->block[0];
     const int64_t wanted = lesser(divide_up(greater(launch->team_chunks, 1), launch->team_ahead), most);
+    if (launch->team_chunks > most * launch->team_ahead && launch->team_chunks <= MAX_PAIRED_CHUNKS &&
+        rows > resident_threads / most)
+        return (int)(most / 2);
     int64_t size = LEAST_TEAM;
     while (size < wanted) size = size < 32 ? 2 * size : size + 32;
     while (size < launch->team_chunks && size < most && rows < resident_threads / (2 * size))
@@ -66,24 +69,10 @@ static int team_size(const gk_launch *launch, int64_t rows, int64_t resident_thr
     return (int)size;
 }
 
-/* Returns whether a multiprocessor has room for two such rows. */
-static bool stage_row(gk_launch *launch) {
-    int64_t limit = 0;
-    if (launch->status == GK_OK) launch->status = gk_backend_shared_limit(launch->kernel, &limit);
-    if (launch->status != GK_OK) return false;
-    launch->shared_bytes = lesser(launch->shared_bytes + launch->team_chunks * launch->staged_bytes, limit);
-    return 2 * launch->shared_bytes + RESERVED_SHARED_BYTES <= limit;
-}
-
 static int64_t choose_teams(gk_launch *launch) {
     const int64_t resident_threads = gk_launch_resident_blocks(launch) * launch->kernel->block[0];
     const int64_t rows = launch->is_work_unknown ? INT64_MAX : greater(launch->blocks_needed, 1);
-    const bool is_long = launch->team_chunks > (int64_t)launch->kernel->block[0] * launch->team_ahead;
-    /* Two teams on a multiprocessor hide one another's waits. */
-    const bool is_paired = is_long && launch->staged_bytes && stage_row(launch) &&
-                           rows > resident_threads / launch->kernel->block[0];
-    const int size = is_paired ? launch->kernel->block[0] / 2 : team_size(launch, rows, resident_threads);
-    const int in_block = size > 32 ? 1 : TEAMS_BLOCK / size;
+    const int size = team_size(launch, rows, resident_threads), in_block = size > 32 ? 1 : TEAMS_BLOCK / size;
     const bool should_stay = launch->is_work_unknown || launch->kernel->flags & GK_LONG_LIVED;
     const int64_t resident = resident_threads / size;
     const int64_t most = !should_stay                  ? MAX_TEAMS

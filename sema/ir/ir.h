@@ -209,12 +209,11 @@ typedef struct {
     VEC(IrArray) buffers, fixed_shared, sized_shared;
     uint32_t fixed_shared_bytes;
     IrExprs requirements;
-    IrExprs grid;           // three, or none without a `grid` clause
-    IrBlock advisory_lets;  // for `work`
-    VEC(IrWork) work;       // of each grid loop; `indices` is null if only the kernel can tell
-    IrExpr *team_chunks;    // if the blocks are teams: how many chunks the longest loop of one has
-    int team_ahead;         // and how many of them a thread should get
-    int staged_chunk_bytes; // if the kernel can use shared memory after its arrays for that many chunks
+    IrExprs grid;          // three, or none without a `grid` clause
+    IrBlock advisory_lets; // for `work`
+    VEC(IrWork) work;      // of each grid loop; `indices` is null if only the kernel can tell
+    IrExpr *team_chunks;   // if the blocks are teams: how many chunks the longest loop of one has
+    int team_ahead;        // and how many of them a thread should get
     bool is_cooperative, has_grid_loops, is_long_lived;
 } IrLaunch;
 

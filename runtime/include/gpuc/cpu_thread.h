@@ -37,10 +37,6 @@ GK_FUNCTION uint32_t gk_lane(void) {
     return gk_running->rank % 32U;
 }
 
-GK_FUNCTION uint32_t gk_shared_bytes(void) {
-    return gk_running->block->shared_bytes;
-}
-
 GK_FUNCTION int64_t gk_sm_warp_id(void) {
     return gk_running->block->first_warp_slot + gk_running->rank / 32U;
 }

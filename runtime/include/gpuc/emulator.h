@@ -9,7 +9,6 @@ typedef struct gk_block_state {
     uint32_t grid[3];
     uint32_t size[3];
     uint32_t first_warp_slot;
-    uint32_t shared_bytes;
     unsigned char *shared;
 } gk_block_state;
 

@@ -38,12 +38,6 @@ GK_FUNCTION uint32_t gk_lane(void) {
     return lane;
 }
 
-GK_FUNCTION uint32_t gk_shared_bytes(void) {
-    uint32_t bytes;
-    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
-    return bytes;
-}
-
 GK_FUNCTION int64_t gk_sm_warp_id(void) {
     uint32_t slot;
     asm volatile("mov.u32 %0, %%warpid;" : "=r"(slot));

@@ -70,7 +70,6 @@ typedef struct gk_launch {
     int64_t blocks_enough; /* To give each as many as it loads ahead. */
     int64_t team_chunks;
     int team_ahead; /* 0 unless the blocks are teams. */
-    int staged_bytes;
     bool has_grid;
     bool is_brief;
     bool is_sealed;
@@ -103,9 +102,8 @@ GK_EXTERN void gk_launch_seal(gk_launch *launch);
 GK_EXTERN void gk_launch_work(gk_launch *launch, int64_t indices, int64_t members, int ahead);
 
 /* Makes the blocks teams, whose loops have up to `chunks`. No thread gets more than `ahead` of those, unless
- * the kernel's whole block is too small for that. Then, unless `staged_bytes` is 0, the block gets that much
- * more shared memory for each chunk, as far as the device allows. */
-GK_EXTERN void gk_launch_teams(gk_launch *launch, int64_t chunks, int ahead, int staged_bytes);
+ * the kernel's whole block is too small for that. */
+GK_EXTERN void gk_launch_teams(gk_launch *launch, int64_t chunks, int ahead);
 
 /* Whether no buffer has 2^31 elements, and no axis of a `grid` clause more than 2^30 threads. */
 GK_EXTERN bool gk_launch_is_small(const gk_launch *launch);

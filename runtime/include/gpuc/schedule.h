@@ -67,11 +67,6 @@ GK_FUNCTION void gk_store_pieces(uint8_t *to, const void *chunk, int bytes, int 
     }
 }
 
-/* How many pieces of that size fit between an array's start and the end of the block's shared memory. */
-GK_FUNCTION int64_t gk_room_in_shared(const void *array, int64_t bytes) {
-    return (gk_shared_bytes() - (uint32_t)((const char *)array - GK_SHARED(const char, 0))) / (uint32_t)bytes;
-}
-
 /* A team is the threads of a block that share a y. It has 4, 8, 16 or 32 of them, or else it has whole warps
  * and is alone in its block. */
 GK_FUNCTION int64_t gk_team_size(void) {
