@@ -54,7 +54,9 @@ static bool is_dead(Tidier *tidier, IrStmt *stmt) {
     }
     if (stmt->kind != IR_EVALUATE) return false;
     IrExpr *value = stmt_operand(stmt, 0);
-    if (value->kind >= IR_CALL || value->is_checked) return false;
+    while (value->kind == IR_PURE && value->op == OP_CONVERT && !value->is_checked)
+        value = stmt->operands.items[0] = ir_operand(value, 0);
+    if (value->kind >= IR_CALL || ir_can_fault(value)) return false;
     release(tidier, value);
     return true;
 }
@@ -102,7 +104,18 @@ static void keep_unless_substituted(void *context, IrStmt *stmt, IrBlock *out) {
     if (stmt->kind != IR_LET || !tidier->stands_for[stmt->var->id]) VEC_PUSH(tidier->arena, *out, stmt);
 }
 
+static void count_check(void *context, IrExpr *expr) {
+    *(uint32_t *)context += expr->is_checked;
+}
+
+static uint32_t count_checks(const IrKernel *kernel) {
+    uint32_t checks = 0;
+    ir_walk(&kernel->function.body, &(IrVisitor){.expr = count_check, .context = &checks});
+    return checks;
+}
+
 void tidy(IrKernel *kernel) {
+    uint32_t checks = count_checks(kernel);
     Tidier tidier = {.arena = kernel->arena,
                      .stands_for = NEW_ARRAY(kernel->arena, IrExpr *, kernel->var_count)};
     count_uses(&tidier, kernel);
@@ -110,4 +123,5 @@ void tidy(IrKernel *kernel) {
     ir_walk(&kernel->function.body,
             &(IrVisitor){.stmt = choose_substitute, .expr = substitute, .context = &tidier});
     ir_rewrite(&kernel->function.body, keep_unless_substituted, &tidier);
+    REQUIRE(count_checks(kernel) == checks);
 }
