@@ -35,13 +35,13 @@ typedef struct {
 
 static bool shows_overrun(Prover *prover, Witness *witness, void *context) {
     Overrun *overrun = context;
-    (void)prover;
     VEC_EACH (replayed, witness->traces[0]->obligations) {
         if (replayed->check != overrun->obligation->check || !is_sure(&replayed->at) ||
             !term_is(replayed->holds, false))
             continue;
         overrun->replayed = replayed;
-        return term_is_constant(replayed->index) && term_is_constant(replayed->extent);
+        return term_is_constant(replayed->index) && term_is_constant(replayed->extent) &&
+               !is_held_up(prover, witness, witness->traces[0], &replayed->at);
     }
     return false;
 }

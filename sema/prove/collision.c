@@ -27,15 +27,14 @@ static int *count_barriers(Prover *prover, const Meeting *meeting, const Witness
 
 // Barriers of tiles that cut across each other can order two threads through a third. That is a race by the
 // rules, but no collision that could be shown.
-static bool tiles_cross(const Prover *prover, const Trace *trace) {
-    Spread all = 0;
-    VEC_EACH (barrier, trace->kernel->barriers) {
-        Spread bits = barrier->group.kind == GROUP_TILE
-                          ? group_spread(prover->model->check->kernel, barrier->group)
-                          : 0;
-        if (bits & ~all && all & ~bits) return true;
-        all |= bits;
-    }
+static bool tiles_cross(const Trace *trace) {
+    uint32_t seen = 0; // a bit for each set of a lane's bits that a tile spans
+    VEC_EACH (barrier, trace->kernel->barriers)
+        if (barrier->group.kind == GROUP_TILE)
+            seen |= 1U << (barrier->group.size - 1) * barrier->group.stride;
+    for (uint32_t a = 0; a < WARP_SIZE; a++)
+        for (uint32_t b = 0; b < a; b++)
+            if (seen >> a & seen >> b & 1 && b & ~a) return true;
     return false;
 }
 
@@ -56,7 +55,7 @@ static bool shows_collision(Prover *prover, Witness *witness, void *context) {
     const Trace *first = witness->traces[0], *second = witness->traces[1];
     const int *before_first = count_barriers(prover, meeting, witness, first),
               *before_second = count_barriers(prover, meeting, witness, second);
-    bool has_crossed_tiles = meeting->in_one_block && tiles_cross(prover, first);
+    bool has_crossed_tiles = meeting->in_one_block && tiles_cross(first);
     collision->found[0] = NULL;
     for (uint32_t i = 0, compared = 0;
          i < first->accesses.count && before_first[i] >= 0 && compared < MOST_ACCESSES_COMPARED; i++) {

@@ -97,10 +97,9 @@ static bool fails_for_each_power(Prover *prover, const Term *formula) {
                         (Interval){bit < 0 ? -TERM_INFINITY : bit, bit == HIGHEST ? TERM_INFINITY : bit});
         Substitution values = {0};
         VEC_EACH (part, parts) {
-            const Term *gap = (*part)->kind == TERM_POWER_OF_TWO
-                                  ? term_subtract(terms, (*part)->operands[0], exponent)
-                                  : NULL;
-            if (*part == power || (gap && term_is_constant(gap) && bit >= 0 && bit < HIGHEST))
+            if ((*part)->kind != TERM_POWER_OF_TWO) continue;
+            const Term *gap = term_subtract(terms, (*part)->operands[0], exponent);
+            if (*part == power || (term_is_constant(gap) && bit >= 0 && bit < HIGHEST))
                 substitution_add(terms, &values, *part,
                                  term_constant(terms, wide_power_of_two(bit + gap->constant)));
         }

@@ -64,7 +64,7 @@ static const Term *cycled(Terms *terms, const Induction *induction, const Carrie
         VEC_EACH (other, induction->variables)
             if (other->head == *head) VEC_PUSH(terms->arena, states[0], other->first);
     VEC_EACH (first, states[0]) is_constant &= term_is_constant(*first);
-    for (int end = 1; members.from.count && end <= (is_constant ? LONGEST_CYCLE : 2); end++) {
+    for (int end = 1; states[0].count && end <= (is_constant ? LONGEST_CYCLE : 2); end++) {
         states[end] = term_substitute_all(terms, &(Substitution){members.from, states[end - 1]}, members.to);
         if (mentions_any(terms, states[end], TERM_LIST(induction->count))) return NULL;
         for (int start = 0; start < 2 && start < end; start++) {

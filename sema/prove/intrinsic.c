@@ -244,9 +244,12 @@ static const Term *collective_result(Run *run, const IrExpr *expr, const Term *c
     bool is_uniform = ir_intrinsics[intrinsic].result == RESULT_UNIFORM;
     const char *name = intrinsic == INTRINSIC_ATOMIC ? "the result of an atomic operation"
                                                      : "a value that comes from other threads";
-    const Term *result = as_type(
-        run, opaque(run, range, is_uniform ? outside(run, expr->group) : SPREAD_ALL, name, expr->span),
-        expr->type);
+    // Members with equal values get the same match.
+    bool is_by_value = intrinsic == INTRINSIC_MATCH && !type_is(ir_operand(expr, 0)->type, FAMILY_FLOAT);
+    const Term *result = apply_here(run, unknown_new(terms, ROLE_OPAQUE, range, name, expr->span),
+                                    is_uniform || is_by_value ? outside(run, expr->group) : SPREAD_ALL,
+                                    is_by_value ? TERM_LIST(operands[0]) : (TermList){0});
+    result = as_type(run, result, expr->type);
     if (intrinsic == INTRINSIC_ASSUME_UNIFORM)
         learn(run, term_equal(terms, result, operands[0]), FACT_STATED);
     if (is_extreme)

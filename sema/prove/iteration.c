@@ -15,9 +15,9 @@ static const Term *loop_counter(Run *run, uint32_t axis, const Term *length, Spa
 Loop *open_loop(Run *run, TermList lengths, Span span) {
     Terms *terms = run->terms;
     const Term *yes = term_constant(terms, true);
-    Loop *loop =
-        NEW(terms->arena, Loop, .entry = next_point(run, span), .depth = run->here.loop->depth + 1,
-            .in_range = yes, .is_alive = yes, .continues = yes, .is_owned = yes, .is_scheduled = yes);
+    Loop *loop = NEW(terms->arena, Loop, .entry = next_point(run, span), .depth = run->here.loop->depth + 1,
+                     .trips = SPREAD_ALL, .in_range = yes, .is_alive = yes, .continues = yes, .is_owned = yes,
+                     .is_scheduled = yes);
     for (uint32_t i = 0; i < lengths.count; i++) {
         const Term *counter = loop_counter(run, i, lengths.items[i], span);
         VEC_PUSH(terms->arena, loop->counters, counter);
@@ -176,7 +176,7 @@ static void advance(Run *run, const Induction *induction, const Term *count, con
 static Iteration run_iteration(Run *run, const Remaining *remaining, Loop *loop) {
     Terms *terms = run->terms;
     const IrStmt *stmt = remaining->stmt;
-    loop->is_run_by_block = !(spread_of_trips(run, stmt) & SPREAD_RANK);
+    loop->trips = spread_of_trips(run, stmt);
     Iteration iteration = {loop, .left = no_state(run), .returned = no_state(run)};
     for (uint32_t i = 0; i < stmt->counters.count; i++)
         define_counter(run, stmt->counters.items[i],

@@ -5,7 +5,7 @@ enum { DEEPEST_ARRAY = 80 };
 
 static TermList stand_ins(Run *run, const IrVar *root) {
     TermList axes = {0};
-    for (uint16_t axis = 0; axis < root->shape.rank + !type_is_scalar(root->type); axis++) {
+    for (uint32_t axis = 0; axis < root->shape.rank + !type_is_scalar(root->type); axis++) {
         Unknown *unknown =
             shared_unknown(run, &axis, sizeof axis, 0, interval_of_type(TYPE(INT)), NULL, root->span);
         VEC_PUSH(run->terms->arena, axes, term_apply(run->terms, unknown, (TermList){0}));
@@ -61,7 +61,8 @@ void write_local(Run *run, View view, TermList lengths, const Term *value, Span 
     uint32_t axis = view.indices.count;
     Wide extent =
         axis < root->shape.rank ? root->shape.extents[axis]->constant.integer : root->type->scalar_count;
-    if (lengths.count && !(term_is(view.start, 0) && term_is(lengths.items[0], extent))) {
+    if (lengths.count && axis < axes.count &&
+        !(term_is(view.start, 0) && term_is(lengths.items[0], extent))) {
         const Term *offset = term_subtract(terms, axes.items[axis], view.start);
         is_inside = term_and(terms, is_inside, term_at_most(terms, term_constant(terms, 0), offset));
         is_inside = term_and(terms, is_inside, term_less(terms, offset, lengths.items[0]));

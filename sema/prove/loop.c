@@ -30,8 +30,8 @@ static bool wanders(const Run *run, const Remaining *loop, const Carried *carrie
 }
 
 static bool is_short(const Remaining *loop) {
-    return loop->stmt->kind == IR_WHILE || (term_is_constant(loop->lengths.items[0]) &&
-                                            loop->lengths.items[0]->constant <= MOST_UNROLLED_FOR);
+    return !loop->lengths.count || (term_is_constant(loop->lengths.items[0]) &&
+                                    loop->lengths.items[0]->constant <= MOST_UNROLLED_FOR);
 }
 
 static bool is_worth_unrolling(const Run *run, const Remaining *loop, const Induction *induction) {
@@ -80,13 +80,14 @@ static void begin_known_iteration(Run *run, Remaining *loop) {
         }
         return;
     }
-    const Term *rest = loop->number;
+    const Term *rest = loop->number, **offsets = NEW_ARRAY(terms->arena, const Term *, stmt->counters.count);
     for (uint32_t i = stmt->counters.count; i-- > 0;) {
-        const Term *offset = i ? term_modulo(terms, rest, loop->lengths.items[i]) : rest;
-        define_counter(run, stmt->counters.items[i],
-                       term_add(terms, loop->starts.items[i], term_multiply(terms, offset, loop->step)));
+        offsets[i] = i ? term_modulo(terms, rest, loop->lengths.items[i]) : rest;
         if (i) rest = term_divide(terms, rest, loop->lengths.items[i]);
     }
+    for (uint32_t i = 0; i < stmt->counters.count; i++)
+        define_counter(run, stmt->counters.items[i],
+                       term_add(terms, loop->starts.items[i], term_multiply(terms, offsets[i], loop->step)));
     loop->number = term_add(terms, loop->number,
                             stmt->kind == IR_SPLIT ? split_geometry(run, stmt, build_member_count)
                                                    : term_constant(terms, 1));
@@ -127,6 +128,7 @@ static Remaining enter_loop(Run *run, const IrStmt *stmt) {
     }
     if (stmt->kind == IR_SPLIT) loop.number = split_geometry(run, stmt, build_member);
     if (stmt->kind != IR_FOR) return loop;
+    REQUIRE(loop.lengths.count);
     loop.step = value_of(run, stmt_operand(stmt, 2));
     loop.lengths.items[0] =
         term_offset(terms, term_divide(terms, term_offset(terms, loop.lengths.items[0], -1), loop.step), 1);
@@ -161,6 +163,7 @@ static bool unroll_start(Run *run, Remaining *loop, State *after_loop) {
     bool has_run = unroll(run, loop, after_loop);
     forget_declared(run, loop->scan);
     if (loop->stmt->kind != IR_FOR) return has_run;
+    REQUIRE(loop->starts.count && loop->lengths.count);
     loop->starts.items[0] =
         term_add(terms, loop->starts.items[0], term_multiply(terms, loop->number, loop->step));
     loop->lengths.items[0] = term_subtract(terms, loop->lengths.items[0], loop->number);

@@ -97,7 +97,7 @@ static const Term *table_entry(Run *run, View view, Span span) {
 const Term *contents(Run *run, View view, const Type *type, Span span, bool is_unsafe) {
     const IrVar *root = view.root;
     Interval range = type == TYPE(COUNTER) ? COUNTER_RANGE : interval_of_type(type);
-    if (root->table) return table_entry(run, view, span);
+    if (root->table && root->table->scalars.count) return table_entry(run, view, span);
     if (!root->is_writable && root->space == SPACE_GLOBAL) {
         Unknown *input = shared_unknown(run, (const void *[]){root, type}, 2 * sizeof(void *), ROLE_INPUT,
                                         range, root->name, span);
@@ -127,7 +127,7 @@ static void receive_from_leader(Run *run, View view, const IrExpr *load, const T
     Terms *terms = run->terms;
     const Memory *memory = &run->memory[view.root->id];
     const Access *store = memory->stored.access;
-    if (!store || store->at.loop != run->here.loop || !store->at.loop->is_run_by_block ||
+    if (!store || store->at.loop != run->here.loop || store->at.loop->trips & SPREAD_RANK ||
         load_may_race(run->model->writes, view.root, load->is_unsafe))
         return;
     Substitution leader = model_member(run->model, (Group){.kind = GROUP_BLOCK}, term_constant(terms, 0));

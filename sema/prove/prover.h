@@ -125,8 +125,9 @@ bool replay_block(Prover *prover, const Witness *witness, bool (*goes_on)(void *
                   void *context);
 // Whether a replay surely gets to the point.
 bool is_sure(const Point *point);
-// Whether a failed check stops the launch before this access of a replay: in its own statement, or in a
-// thread that a barrier before it waits for.
+// Whether a barrier before this point of a replay waits for a thread that has failed a check.
+bool is_held_up(Prover *prover, const Witness *witness, const Trace *trace, const Point *point);
+// The same, or whether a check fails in the access's own statement.
 bool is_forestalled(Prover *prover, const Witness *witness, const Trace *trace, const Access *access);
 bool is_same_site(const Point *a, const Point *b);
 
@@ -153,14 +154,28 @@ void note_witness(Prover *prover, Diagnostic *diagnostic, const Witness *witness
 void check_bounds(Prover *prover);
 void drop_needless_checks(Prover *prover);
 void check_races(Prover *prover);
-// Whether threads of different blocks may reach one element by these two accesses.
-bool may_span_blocks(Prover *prover, const Meeting *meeting);
+// Whether threads of different such groups, which are tiles or blocks, may reach one element by these
+// accesses.
+bool may_span(Prover *prover, const Meeting *meeting, Group group);
+bool may_meet_in_one_iteration(Prover *prover, const Meeting *meeting, const Loop *loop);
 void check_unwritten_reads(Prover *prover);
 // Whether it gives an element a value without reading one.
 bool is_filling(const Access *access);
 
 // uninit_report.c
 void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt);
+
+// race_fix.c
+typedef struct {
+    Group group;        // whose barrier would separate the accesses
+    const IrStmt *stmt; // before which it goes; null if there is no such place
+    bool ends_body;     // it goes between the iterations of that loop
+    Group outgrown;     // the member of a split loop around both, if the threads may be in different ones
+} Fix;
+
+Fix find_fix(Prover *prover, const Meeting *meeting);
+// `obstacle` is what the indices depend on that the prover does not follow, or null.
+void suggest_fix(Diagnostic *error, const Meeting *meeting, Fix fix, const Unknown *obstacle);
 
 // race_report.c. Returns false, with nothing reported, if there is no witness and `needs_witness` is set.
 bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bool needs_witness);

@@ -58,11 +58,24 @@ static const Term *collide(Prover *prover, const Meeting *meeting) {
     return term_and(terms, formula, term_substitute(terms, renaming, is_made(prover, meeting->b)));
 }
 
-bool may_span_blocks(Prover *prover, const Meeting *meeting) {
-    if (meeting->a->array->root->space == SPACE_SHARED) return false;
+bool may_span(Prover *prover, const Meeting *meeting, Group group) {
+    Terms *terms = prover->terms;
     Meeting across = {.a = meeting->a, .b = meeting->b};
     name_second_thread(prover, &across);
-    return !refutes_quickly(prover, collide(prover, &across));
+    if (meeting->a->array->root->space == SPACE_GLOBAL && !refutes_quickly(prover, collide(prover, &across)))
+        return true;
+    if (group.kind != GROUP_TILE) return false;
+    across.in_one_block = true;
+    name_second_thread(prover, &across);
+    TermList tile = model_group(prover->model, group);
+    const Term *shares_tile = term_all_equal(terms, tile, term_substitute_all(terms, &across.renaming, tile));
+    return !refutes_quickly(prover, term_and(terms, collide(prover, &across), term_not(terms, shares_tile)));
+}
+
+bool may_meet_in_one_iteration(Prover *prover, const Meeting *meeting, const Loop *loop) {
+    Meeting together = {meeting->a, meeting->b, meeting->in_one_block, .equal_depth = loop->depth};
+    name_second_thread(prover, &together);
+    return !refutes_quickly(prover, collide(prover, &together));
 }
 
 static bool differ_in_digits(Prover *prover, const Meeting *meeting, const Term *formula) {

@@ -2,8 +2,6 @@
 // fix.
 #include "sema/prove/prover.h"
 
-#include <string.h>
-
 static const char *noun_of(const Access *access) {
     return access->is_atomic ? "atomic access" : access->writes ? "write" : "read";
 }
@@ -59,100 +57,9 @@ static void note_obstacle(Prover *prover, Diagnostic *error, const Meeting *meet
     }
 }
 
-// Where a barrier would separate the accesses: a loop, for the end of its body, or a statement. Null if
-// nowhere.
-static const Point *place_for_barrier(const Meeting *meeting) {
-    const Access *a = meeting->a, *b = meeting->b;
-    if (a->is_atomic) return NULL;
-    if (meeting->differing) return &meeting->differing->entry;
-    const Loop *common = common_loop(a->at.loop, b->at.loop);
-    if (a->at.stmt == b->at.stmt || common->member.kind == GROUP_THREAD) return NULL;
-    const Point *later = &b->at;
-    while (later->loop != common) later = &later->loop->entry;
-    return later;
-}
-
-// The atomic method that does what the statement does, if that is to update the element that it writes.
-static const char *method_for(const Access *write) {
-    const IrStmt *stmt = write->at.stmt;
-    const IrExpr *value = stmt->kind == IR_STORE ? stmt_operand(stmt, 1) : NULL;
-    if (!write->writes || !value || value->kind != IR_PURE) return NULL;
-    bool reads_own = false;
-    for (uint32_t i = 0; i < value->operands.count - (value->op == OP_SUB); i++)
-        reads_own |= ir_operand(value, i)->kind == IR_LOAD &&
-                     ir_equal(ir_operand(ir_operand(value, i), 0), stmt_operand(stmt, 0));
-    if (reads_own && value->op == OP_SUB) return ir_atomics[ATOMIC_SUB].name;
-    for (int method = 0; reads_own && method < ATOMIC_COUNT; method++)
-        if (ir_atomics[method].computes && strcmp(ir_atomics[method].computes, ir_ops[value->op].name) == 0)
-            return ir_atomics[method].name;
-    return NULL;
-}
-
-// "`Atomic(bins)[...].fetch_add(v)`"
-static const char *atomic_form(Arena *arena, const Access *write, const char *method) {
-    const IrVar *root = write->array->root;
-    const char *wrapper = root->space == SPACE_SHARED ? "SharedAtomic" : "Atomic",
-               *indices = root->shape.rank ? "[...]" : "";
-    const char *call = method ? arena_format(arena, "%s(v)", method) : "store(v, relaxed)";
-    if (type_is_scalar(root->type))
-        return arena_format(arena, "`%s(%s)%s.%s`", wrapper, root->name, indices, call);
-    return arena_format(arena, "`%s(%s%s.%s).%s`, for each scalar", wrapper, root->name, indices,
-                        root->type->lane ? "x" : "field", call);
-}
-
-static void suggest_other_fix(Diagnostic *error, const Meeting *meeting, const char *barrier,
-                              const Unknown *obstacle) {
-    const Access *a = meeting->a, *b = meeting->b, *write = b->writes ? b : a;
-    const char *method = method_for(write), *atomic = atomic_form(error->arena, write, method);
-    if (a->is_atomic) {
-        diagnostic_help(
-            error, "`block` scope does not include other blocks: leave the scope out, or write `device`");
-    } else if (obstacle && obstacle->is_taken) {
-        diagnostic_help(error,
-                        "`take(k)` reserves k elements of one counter: keep each thread to its own among "
-                        "them, or write with %s",
-                        atomic);
-    } else if (method && (obstacle || a == b)) {
-        diagnostic_help(error, "update it atomically, with %s", atomic);
-    } else if (obstacle) {
-        diagnostic_help(error,
-                        "write with %s, get distinct indices from a `Counter`, or vouch for it with `unsafe`",
-                        atomic);
-    } else if (a->writes == b->writes && a->at.stmt == b->at.stmt) {
-        diagnostic_help(error,
-                        "give each thread an element of its own, let one thread write (`if %s.rank == 0`), "
-                        "or write with %s",
-                        meeting->in_one_block ? "block" : "grid", atomic);
-    } else if (common_loop(a->at.loop, b->at.loop)->member.kind == GROUP_THREAD) {
-        diagnostic_help(error, "write to another array; or split the loop in two, with `%s` between",
-                        barrier);
-    } else {
-        diagnostic_help(error,
-                        "read into a `let` first, and put `%s` before the write; or write to another array",
-                        barrier);
-    }
-}
-
-static void suggest_fix(Prover *prover, Diagnostic *error, const Meeting *meeting) {
-    const char *barrier = may_span_blocks(prover, meeting) ? "grid.sync()" : "sync_threads()";
-    const Point *place = place_for_barrier(meeting);
-    if (!place) {
-        suggest_other_fix(error, meeting, barrier, obstacle_in_index(prover, meeting));
-    } else if (meeting->differing) {
-        diagnostic_help_at(error, place->span,
-                           "put `%s` at the end of this loop's body, so that its iterations stay apart",
-                           barrier);
-    } else {
-        diagnostic_help_at(error, place->stmt->span,
-                           "put `%s` before this, at a point that all threads reach", barrier);
-    }
-}
-
-// One missing barrier is one mistake, however many arrays race for want of it. Returns where the error goes.
-static void **slot_for_error(Prover *prover, const Meeting *meeting) {
-    const Point *place = place_for_barrier(meeting);
-    uintptr_t key[] = {place ? (uintptr_t)place->stmt : (uintptr_t)meeting->b, meeting->differing != NULL,
-                       meeting->in_one_block};
+// One missing barrier is one mistake, however many arrays race for want of it.
+static void **slot_for_fix(Prover *prover, Fix fix) {
+    uintptr_t key[] = {(uintptr_t)fix.stmt, fix.ends_body, fix.group.kind};
     return map_slot(prover->terms->arena, &prover->fixes, key, sizeof key);
 }
 
@@ -170,7 +77,8 @@ static void note_collision(Prover *prover, Diagnostic *error, const Collision *c
 bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bool needs_witness) {
     Terms *terms = prover->terms;
     const Access *b = meeting->b;
-    if (*slot_for_error(prover, meeting)) return true;
+    Fix fix = find_fix(prover, meeting);
+    if (fix.stmt && *slot_for_fix(prover, fix)) return true;
     const Term *as_scheduled = term_and(terms, formula, is_as_scheduled(terms, &meeting->a->at));
     as_scheduled = term_and(terms, as_scheduled,
                             term_substitute(terms, &meeting->renaming, is_as_scheduled(terms, &b->at)));
@@ -183,12 +91,12 @@ bool report_race(Prover *prover, const Meeting *meeting, const Term *formula, bo
         is_certain ? "this %s of `%s` races with another thread's %s"
                    : "cannot prove that this %s of `%s` does not race with another thread's %s",
         noun_of(b), b->array->root->name, noun_of(meeting->a));
-    *slot_for_error(prover, meeting) = error;
+    *slot_for_fix(prover, fix) = error;
     prover->has_reported_race = true;
     note_other_access(error, meeting);
     if (!is_certain && !collision.is_forestalled)
         note_obstacle(prover, error, meeting, formula, as_scheduled);
     if (is_found) note_collision(prover, error, &collision);
-    suggest_fix(prover, error, meeting);
+    suggest_fix(error, meeting, fix, obstacle_in_index(prover, meeting));
     return true;
 }

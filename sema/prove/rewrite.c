@@ -22,7 +22,7 @@ static const Term *rebuild(Terms *terms, const Term *term, const Term **operands
     case TERM_DIVIDE: return term_divide(terms, a, b);
     case TERM_MODULO: return term_modulo(terms, a, b);
     case TERM_MINIMUM: return term_minimum(terms, a, b);
-    case TERM_CHOICE: return term_choose(terms, a, b, operands[2]);
+    case TERM_CHOICE: return term_choose(terms, a, b, operands[term->count - 1]);
     case TERM_BIT_AND: return term_bit_and(terms, a, b);
     case TERM_BIT_XOR: return term_bit_xor(terms, a, b);
     case TERM_POWER_OF_TWO: return term_power_of_two(terms, a);
@@ -160,7 +160,7 @@ static bool evaluate_operation(uint32_t visit, const Term *term, Wide *result) {
         *result = a && b;
         return (first->is_known && (second->is_known || !a)) || (second->is_known && !b);
     case TERM_UNKNOWN:
-        if (a < 0 || a >= term->unknown->entries.count) return false;
+        if (!term->unknown || a < 0 || a >= term->unknown->entries.count) return false;
         *result = term->unknown->entries.items[a]->constant;
         break;
     case TERM_SUM:

@@ -37,6 +37,7 @@ State join_states(Run *run, State a, State b) {
 }
 
 void jump_to(Run *run, State *target) {
+    REQUIRE(target);
     *target = join_states(run, run->state, *target);
     run->state = no_state(run);
 }
@@ -198,8 +199,8 @@ static Trace *run_kernel(Model *model, Prover *prover, const Substitution *value
     Terms *terms = model->terms;
     const IrKernel *kernel = model->check->kernel;
     const Term *yes = term_constant(terms, true);
-    Loop *whole = NEW(terms->arena, Loop, .last = UINT32_MAX, .is_run_by_block = true, .in_range = yes,
-                      .is_alive = yes, .continues = yes, .is_owned = yes, .is_scheduled = yes);
+    Loop *whole = NEW(terms->arena, Loop, .last = UINT32_MAX, .in_range = yes, .is_alive = yes,
+                      .continues = yes, .is_owned = yes, .is_scheduled = yes);
     Run run = {.model = model,
                .terms = terms,
                .trace =

@@ -79,8 +79,8 @@ const Term *term_constant(Terms *terms, Wide value) {
 }
 
 const Term *term_apply(Terms *terms, Unknown *unknown, TermList arguments) {
-    if (unknown->entries.count && term_is_constant(arguments.items[0]) && arguments.items[0]->constant >= 0 &&
-        arguments.items[0]->constant < unknown->entries.count)
+    if (unknown->entries.count && arguments.count && term_is_constant(arguments.items[0]) &&
+        arguments.items[0]->constant >= 0 && arguments.items[0]->constant < unknown->entries.count)
         return unknown->entries.items[arguments.items[0]->constant];
     return term_intern(terms, (Term){.kind = TERM_UNKNOWN,
                                      .count = arguments.count,

@@ -55,7 +55,7 @@ struct Loop {
     uint32_t depth, last;
     Group group, member;      // of a split loop; otherwise of no kind
     TermList counters;        // iteration variables; only a split loop can have several
-    bool is_run_by_block;     // all of a block's threads run the same iterations
+    Spread trips;             // threads that agree in these bits run the same iterations
     bool has_constant_ranges; // of a split loop
     const Term *in_range;     // the counters lie within the loop's bounds
     const Term *is_alive;     // no earlier iteration has left the loop

@@ -100,6 +100,13 @@ void report_unwritten_read(Prover *prover, const Access *read, const Term *doubt
     Unwritten unwritten = {.prover = prover, .read = read};
     Witness witness;
     const Term *as_scheduled = term_and(prover->terms, doubt, is_as_scheduled(prover->terms, &read->at));
+    // The data that the indices depend on needs values too, even if any will do.
+    VEC_EACH (index, read->indices)
+        if ((*index)->roles & ROLE_INPUT)
+            as_scheduled =
+                term_and(prover->terms, as_scheduled,
+                         term_equal(prover->terms, *index,
+                                    term_variable(prover->terms, ROLE_OPAQUE, (*index)->range, NULL)));
     bool is_certain = find_witness(prover, as_scheduled, NULL, shows_unwritten, &unwritten, &witness);
     Diagnostic *error =
         diagnostic_error(prover->diagnostics, CODE_UNINIT, read->at.span,

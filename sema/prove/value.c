@@ -89,8 +89,8 @@ static const Term *value_of_id(Run *run, const IrExpr *expr) {
 }
 
 static const Term *value_of_operation(Run *run, const IrExpr *expr) {
-    const Term *operands[OP_MAX_ARITY], *is_defined;
-    for (uint32_t i = 0; i < OP_MAX_ARITY; i++)
+    const Term *operands[OP_MAX_ARITY] = {value_of(run, ir_operand(expr, 0))}, *is_defined;
+    for (uint32_t i = 1; i < OP_MAX_ARITY; i++)
         operands[i] = i < expr->operands.count ? value_of(run, ir_operand(expr, i)) : operands[0];
     if (expr->kind == IR_CHECK) return value_of_check(run, expr, operands);
     const Term *result = apply_operation(run, expr, operands, &is_defined);

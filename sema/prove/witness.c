@@ -207,7 +207,7 @@ bool find_witness(Prover *prover, const Term *formula, const Substitution *renam
     Terms *terms = prover->terms;
     int64_t effort = prover->effort;
     bool is_found = false;
-    prover->effort = wide_min(EFFORT_FOR_A_WITNESS, prover->witness_effort);
+    prover->effort = (int64_t)wide_min(EFFORT_FOR_A_WITNESS, prover->witness_effort);
     prover->witness_effort -= prover->effort;
     prover->is_hasty = true;
     for (int try = 0; try < MOST_TRIES && !is_found && !term_is(formula, false); try++) {
@@ -255,11 +255,15 @@ static bool gets_as_far(void *context, const Trace *trace) {
     return !progress->is_held_up;
 }
 
-bool is_forestalled(Prover *prover, const Witness *witness, const Trace *trace, const Access *access) {
-    if (fault_of(trace) && fault_of(trace)->at.stmt == access->at.stmt) return true;
-    Progress progress = {first_barrier_after(trace->kernel, access->at.position), false};
+bool is_held_up(Prover *prover, const Witness *witness, const Trace *trace, const Point *point) {
+    Progress progress = {first_barrier_after(trace->kernel, point->position), false};
     if (progress.barriers && prover->may_overrun) replay_block(prover, witness, gets_as_far, &progress);
     return progress.is_held_up;
+}
+
+bool is_forestalled(Prover *prover, const Witness *witness, const Trace *trace, const Access *access) {
+    return (fault_of(trace) && fault_of(trace)->at.stmt == access->at.stmt) ||
+           is_held_up(prover, witness, trace, &access->at);
 }
 
 bool is_same_site(const Point *a, const Point *b) {

@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+// A batch is even, so a subject and its reference stay together.
 enum { BATCH_SIZE = 200, MOST_SECONDS_A_STEP = 60, SLOW_CHECK_SECONDS = 1, NO_SUBJECT = -1 };
 
 // Shared between a worker and the process that watches it.
@@ -95,6 +96,7 @@ static void tally_add(Tally *tally, const Outcome *outcome) {
         count_rejection(&tally->rejected, outcome);
         count_rejection(&tally->by_code[outcome->code], outcome);
     }
+    tally->comparisons += outcome->comparisons;
     tally->runs += outcome->run_count;
     tally->confirmed_witnesses += outcome->confirmed_witnesses;
     tally->oversized_witnesses += outcome->oversized_witnesses;
@@ -142,6 +144,8 @@ void tally_print(const Tally *tally) {
         }
     printf("%7u witnesses came true; %u were too large to run\n", tally->confirmed_witnesses,
            tally->oversized_witnesses);
+    if (tally->comparisons)
+        printf("%7u runs were compared with and without the optimiser\n", tally->comparisons);
     for (int failure = 0; failure < FAILURE_COUNT; failure++)
         printf("%7u %s\n", tally->failures[failure], failure_names[failure]);
 }

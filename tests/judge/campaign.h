@@ -19,7 +19,7 @@ enum { MOST_CODES = 32 };
 typedef struct {
     uint32_t kernels, accepted, never_run;
     Count rejected, by_code[MOST_CODES];
-    uint32_t runs, confirmed_witnesses, oversized_witnesses;
+    uint32_t runs, comparisons, confirmed_witnesses, oversized_witnesses;
     uint32_t failures[FAILURE_COUNT];
     double check_seconds, slowest_check_seconds;
 } Tally;

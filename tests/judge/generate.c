@@ -160,14 +160,14 @@ static Generator start_generator(Arena *arena, const Grammar *grammar, uint64_t 
     return (Generator){arena, grammar, {seed}, .functions.arena = arena, .patterns.arena = arena};
 }
 
-const char *generate_kernel(Arena *arena, const Grammar *grammar, uint64_t seed) {
+const char *generate_kernel(Arena *arena, const Grammar *grammar, const char *rule, uint64_t seed) {
     static const int mutation_counts[] = {0, 0, 1, 1, 1, 1, 1, MOST_MUTATIONS};
     Generator plain = start_generator(arena, grammar, seed), mutated = plain;
-    expand_rule(&plain, "kernel", &(Text){.arena = arena});
+    expand_rule(&plain, rule, &(Text){.arena = arena});
     for (int i = RANDOM_ITEM(&plain.random, mutation_counts); plain.place_count && i-- > 0;)
         mutated.mutated_places[i] = 1 + (uint32_t)random_draw(&plain.random, plain.place_count);
     Text code = {.arena = arena}, out = {.arena = arena};
-    expand_rule(&mutated, "kernel", &code);
+    expand_rule(&mutated, rule, &code);
     text_format(&out, "// Seed %" PRIu64 "; mutations: %u; patterns:%s\n", seed, mutated.mutation_count,
                 text_string(&mutated.patterns));
     lay_out(text_string(&code), &out);

@@ -11,6 +11,6 @@ typedef struct Grammar Grammar;
 // Reads every .rules file in the folder. A fault in them ends the program, here or when a kernel is made.
 const Grammar *grammar_read(Arena *arena, const char *folder);
 // The same seed gives the same kernel. Its first line names its patterns and counts its mutations.
-const char *generate_kernel(Arena *arena, const Grammar *grammar, uint64_t seed);
+const char *generate_kernel(Arena *arena, const Grammar *grammar, const char *rule, uint64_t seed);
 
 #endif

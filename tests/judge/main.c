@@ -13,8 +13,10 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: judge [-c COMPILER] [-g FOLDER] [-d] [-s] COMMAND\n"
+    "usage: judge [-c COMPILER] [-g FOLDER] [-r RULE] [-d] [-s] COMMAND\n"
     "  random FIRST COUNT  try the generated kernels of COUNT seeds\n"
+    "  optimised FIRST COUNT  try them optimised; those of the rule `determinate` must give the same "
+    "results\n"
     "  shortcuts FIRST COUNT  check them with and without the prover's shortcuts\n"
     "  kernels FILE...     try the kernels of these files\n"
     "  barriers FILE...    try their accepted kernels with each barrier deleted in turn\n"
@@ -22,6 +24,7 @@ static const char usage[] =
     "  translate FILE      print a file's CUDA C, without checking it\n"
     "  -c  the command that compiles C for the race detector\n"
     "  -g  the grammar's folder\n"
+    "  -r  the rule that makes kernels, by default `kernel`\n"
     "  -d  also show doubtful cases: rejected with nothing found, or slow to check\n"
     "  -s  stop after the first batch with a failure";
 
@@ -31,7 +34,7 @@ enum { FEWEST_FOR_SHARES = 100 };
 typedef struct {
     Arena arena;
     Campaign campaign;
-    const char *grammar_folder;
+    const char *grammar_folder, *rule;
     char **words; // after the command's name
     int count;
 } Command;
@@ -63,7 +66,7 @@ static Subjects generate_subjects(Command *command) {
     Subjects subjects = {0};
     for (uint64_t seed = first; seed - first < count; seed++) {
         Arena scratch = {0};
-        const char *text = arena_format(arena, "%s", generate_kernel(&scratch, grammar, seed));
+        const char *text = arena_format(arena, "%s", generate_kernel(&scratch, grammar, command->rule, seed));
         arena_release(&scratch);
         VEC_PUSH(arena, subjects,
                  (Subject){"random.gk", text, .label = arena_format(arena, "seed %" PRIu64, seed)});
@@ -85,6 +88,20 @@ static bool try_random(Command *command) {
                    "a quarter must be accepted, and a quarter rejected");
 }
 
+static bool try_optimised(Command *command) {
+    const Subjects generated = generate_subjects(command);
+    Subjects subjects = {0};
+    VEC_EACH (subject, generated) {
+        subject->has_reference = strcmp(command->rule, "determinate") == 0;
+        if (subject->has_reference)
+            VEC_PUSH(&command->arena, subjects,
+                     (Subject){subject->path, subject->text, .label = subject->label});
+        subject->optimises = true;
+        VEC_PUSH(&command->arena, subjects, *subject);
+    }
+    return try_all(command, subjects, &(Tally){0});
+}
+
 static Subjects gather(Command *command, void (*add)(Arena *, const char *, Subjects *)) {
     Subjects subjects = {0};
     for (int i = 0; i < command->count; i++) add(&command->arena, command->words[i], &subjects);
@@ -103,7 +120,8 @@ static bool try_barriers(Command *command) {
 
 static bool print(Command *command) {
     const Grammar *grammar = grammar_read(&command->arena, command->grammar_folder);
-    return fputs(generate_kernel(&command->arena, grammar, number_at(command, 0)), stdout) >= 0;
+    return fputs(generate_kernel(&command->arena, grammar, command->rule, number_at(command, 0)), stdout) >=
+           0;
 }
 
 static bool translate(Command *command) {
@@ -120,14 +138,15 @@ int main(int count, char **words) {
     static const struct {
         const char *name;
         bool (*run)(Command *command);
-    } commands[] = {{"random", try_random},   {"shortcuts", try_shortcuts},
-                    {"kernels", try_kernels}, {"barriers", try_barriers},
-                    {"print", print},         {"translate", translate}};
-    Command command = {.grammar_folder = "tests/judge/grammar"};
-    for (int option; (option = getopt(count, words, "c:g:ds")) != -1;) {
+    } commands[] = {{"random", try_random},   {"optimised", try_optimised}, {"shortcuts", try_shortcuts},
+                    {"kernels", try_kernels}, {"barriers", try_barriers},   {"print", print},
+                    {"translate", translate}};
+    Command command = {.grammar_folder = "tests/judge/grammar", .rule = "kernel"};
+    for (int option; (option = getopt(count, words, "c:g:r:ds")) != -1;) {
         switch (option) {
         case 'c': command.campaign.compiler = optarg; break;
         case 'g': command.grammar_folder = optarg; break;
+        case 'r': command.rule = optarg; break;
         case 'd': command.campaign.shows_doubtful = true; break;
         case 's': command.campaign.stops_at_failure = true; break;
         default: give_up("%s", usage);

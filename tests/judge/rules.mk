@@ -6,8 +6,8 @@ RUN_JUDGE = $(JUDGE) -c "$(CC) $(DETECTOR_CFLAGS)" $(JUDGE_FLAGS)
 FIRST_SEED ?= 1
 KERNELS ?= 20000
 
-CHECKS += check-detector check-judge-random check-judge-barriers check-judge-shortcuts
-.PHONY: check-detector check-judge-random check-judge-barriers check-judge-shortcuts campaign sabotage
+CHECKS += check-detector check-judge-random check-judge-barriers check-judge-shortcuts check-judge-optimised
+.PHONY: check-detector check-judge-random check-judge-barriers check-judge-shortcuts check-judge-optimised campaign sabotage
 
 $(JUDGE_OBJECTS): $(BUILD)/%.o: tests/%.c | $(GENERATED)/parser/grammar.h
 	@mkdir -p $(@D)
@@ -27,6 +27,9 @@ check-judge-random: $(JUDGE)
 
 campaign: $(JUDGE)
 	$(RUN_JUDGE) random $(FIRST_SEED) $(KERNELS)
+
+check-judge-optimised: $(JUDGE)
+	$(RUN_JUDGE) -r determinate optimised 1 50
 
 check-judge-shortcuts: $(JUDGE)
 	$(JUDGE) shortcuts 1 100

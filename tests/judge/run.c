@@ -34,6 +34,7 @@ static struct {
     int64_t allowance, accesses_left;
     RunKind kind;
     const char *event;
+    uint64_t digest;
     void *buffers[MOST_PARAMETERS];
 } current;
 
@@ -171,8 +172,26 @@ static void hear_emulator(void) {
     current.event = arena_format(current.arena, "%s", gk_device.message);
 }
 
+static uint64_t digest_buffers(const gk_launch *launch) {
+    uint64_t digest = 0;
+    for (const gk_buffer *buffer = launch->buffers; buffer < launch->buffers + launch->buffer_count;
+         buffer++) {
+        const bool is_bag = strcmp(buffer->name, "bag") == 0;
+        const unsigned char *bytes = buffer->data;
+        for (int64_t first = 0; buffer->is_written && first < gk_buffer_bytes(buffer);
+             first += buffer->element_bytes) {
+            Random mixer = {is_bag ? 0 : (uint64_t)first};
+            for (int i = 0; i < buffer->element_bytes; i++)
+                mixer.state = random_draw(&mixer, UINT64_MAX) + bytes[first + i];
+            digest += random_draw(&mixer, UINT64_MAX);
+        }
+    }
+    return digest;
+}
+
 gk_status run_launch(gk_launch *launch, void **arguments) {
-    if (!launch->has_grid)
+    // The optimiser may leave the size of the blocks to the runtime, with the grid.
+    if (!launch->has_grid && !current.subject->optimises)
         gk_launch_grid(launch, launch->kernel->flags & GK_GRID_LOOPS ? current.block_count : 1, 1, 1);
     // Buffers that are larger than those on offer are refused for overlapping.
     if ((launch->status == GK_OK || strstr(gk_last_error(), "overlaps")) && is_too_large(launch)) {
@@ -186,6 +205,7 @@ gk_status run_launch(gk_launch *launch, void **arguments) {
     const gk_status status = gk_launch_run(launch, arguments);
     if (status != GK_OK) current.kind = RUN_REFUSED;
     hear_emulator();
+    current.digest = digest_buffers(launch);
     recover();
     return status;
 }
@@ -234,8 +254,8 @@ Run run_subject(Arena *arena, const Subject *subject, const Witness *witness, ui
         current.allowance = witness || count >= ATTEMPTS / 2 ? LARGE_FACTOR : 1;
         if (!attempt(&account)) continue;
         text_add(&account, current.event);
-        return (Run){current.kind, text_string(&account)};
+        return (Run){current.kind, text_string(&account), current.digest};
     }
     return (Run){current.kind,
-                 current.kind == RUN_REFUSED ? arena_format(arena, "%s", gk_last_error()) : "too large"};
+                 current.kind == RUN_REFUSED ? arena_format(arena, "%s", gk_last_error()) : "too large", 0};
 }

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     RunKind kind;
     const char *account; // the arguments, and what happened
+    uint64_t digest;     // of the buffers afterwards; of one named `bag`, whatever the order of its elements
 } Run;
 
 // The seed chooses the schedule, and whatever arguments, grid and data the witness leaves free. With a

@@ -135,12 +135,15 @@ static const char *translate_together(Arena *arena, Subjects subjects) {
     VEC_EACH (subject, subjects) {
         if (!subject->kernel) continue;
         add_renamed(arena, &program, subject);
+        IrProgram alone = {.kernels = {.items = &subject->kernel, .count = 1}};
+        compile_for_printing(&alone,
+                             (Preparation){.optimises = subject->optimises && !subject_error(subject)});
         print_launcher(&launchers, subject->kernel);
     }
     return arena_format(arena,
                         "#define gk_launch_run run_launch\n#define gk_emulator_fault run_fail\n"
                         "#define gk_launch_resident_blocks run_resident_blocks\n%s%s",
-                        translate_unchecked(arena, &program), text_string(&launchers));
+                        print_cuda(arena, &program), text_string(&launchers));
 }
 
 static void *compile_and_open(Arena *arena, const char *code, const char *compiler) {

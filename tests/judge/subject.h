@@ -15,6 +15,8 @@ typedef struct {
     const char *kernel_name; // null for the file's first
     const char *label;       // what a report calls it
     Span deleted;            // of a barrier to leave out, if it has a source
+    bool optimises;          // if it is accepted
+    bool has_reference; // the subject before it is the same kernel, unoptimised, and has the right results
     // Set by subject_check.
     IrKernel *kernel; // null if the file has an error that leaves nothing to run
     const IrProgram *program;

@@ -29,6 +29,7 @@ static void fail(Arena *arena, const Subject *subject, Outcome *outcome, Failure
                  const char *detail) {
     static const char *const headlines[] = {[FAILURE_UNSOUND] = "UNSOUND: accepted, yet it misbehaves",
                                             [FAILURE_FALSE_WITNESS] = "FALSE WITNESS",
+                                            [FAILURE_MISCOMPILED] = "OPTIMISED, IT GIVES ANOTHER RESULT",
                                             [FAILURE_INVALID] = "INVALID"};
     outcome->failures[failure] = true;
     report_subject(arena, subject, headlines[failure], detail);
@@ -48,10 +49,25 @@ static void explore(Arena *arena, const Subject *subject, Outcome *outcome) {
     }
 }
 
+// Where a launch is too large for one of the two, they go on to different arguments.
+static void compare_results(Arena *arena, const Subject *subject, Outcome *outcome) {
+    for (uint64_t i = 0; i < RUNS_IF_ACCEPTED && !outcome->failures[FAILURE_MISCOMPILED]; i++) {
+        const Run plain = run_subject(arena, subject - 1, NULL, first_seed(subject) + i),
+                  optimised = run_subject(arena, subject, NULL, first_seed(subject) + i);
+        const bool have_ended = (plain.kind == RUN_CLEAN || plain.kind == RUN_FAILED_CHECK) &&
+                                (optimised.kind == RUN_CLEAN || optimised.kind == RUN_FAILED_CHECK);
+        if (!have_ended || strncmp(plain.account, optimised.account, strcspn(plain.account, ":")) != 0)
+            continue;
+        outcome->comparisons++;
+        if (plain.kind != optimised.kind || (plain.kind == RUN_CLEAN && plain.digest != optimised.digest))
+            fail(arena, subject, outcome, FAILURE_MISCOMPILED, optimised.account);
+    }
+}
+
 // What the witness leaves free, the schedule above all, may decide whether it comes true.
 static void replay(Arena *arena, const Subject *subject, const Witness *witness, Outcome *outcome) {
     const uint64_t seed = first_seed(subject);
-    Run run = {RUN_REFUSED, ""};
+    Run run = {RUN_REFUSED, "", 0};
     for (uint64_t i = 0; i < RUNS_OF_WITNESS && run.kind != RUN_CONFIRMED && run.kind != RUN_TOO_LARGE; i++)
         run = run_subject(arena, subject, witness, seed + i);
     if (run.kind == RUN_CONFIRMED) {
@@ -75,7 +91,8 @@ void try_subject(Arena *arena, const Subject *subject, Outcome *outcome) {
     if (error) outcome->code = error->code;
     VEC_EACH (diagnostic, subject->diagnostics.list) {
         const Witness *witness = witness_of(arena, *diagnostic);
-        if (witness) replay(arena, subject, witness, outcome);
+        if (witness && !subject->optimises) replay(arena, subject, witness, outcome);
     }
-    explore(arena, subject, outcome);
+    if (!subject->optimises || outcome->is_accepted) explore(arena, subject, outcome);
+    if (subject->has_reference && outcome->is_accepted) compare_results(arena, subject, outcome);
 }

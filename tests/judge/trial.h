@@ -8,6 +8,7 @@
 #define FAILURES(X)                                                                                          \
     X(UNSOUND, "unsound verdicts")                                                                           \
     X(FALSE_WITNESS, "false witnesses")                                                                      \
+    X(MISCOMPILED, "results that the optimiser changed")                                                     \
     X(CRASH, "crashes and time-outs")                                                                        \
     X(INVALID, "kernels that are not valid gk")
 
@@ -24,7 +25,7 @@ typedef struct {
     bool is_accepted, is_rejected;
     DiagnosticCode code; // of the first error
     bool misbehaves;     // some run showed what the kernel is rejected for, or worse
-    uint32_t run_count, confirmed_witnesses, oversized_witnesses;
+    uint32_t run_count, comparisons, confirmed_witnesses, oversized_witnesses;
     double check_seconds;
     bool failures[FAILURE_COUNT];
 } Outcome;

@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
             continue;
         }
         printf("\nkernel %s_%lu = random_%lu<%s, %s, %s>;\n", argv[1], seed, seed, a.name, b.name, o.name);
-        printf("kernel random_%lu%s\n%s", seed, signature, generate_kernel(&arena, grammar, seed));
+        printf("kernel random_%lu%s\n%s", seed, signature, generate_kernel(&arena, grammar, "kernel", seed));
     }
     puts("");
     arena_release(&arena);
