@@ -2,6 +2,15 @@
 in_optimiser = $(addprefix tests/optimiser/,$1)
 $(GENERATED)/tests/optimiser/%: GPUCFLAGS += -Wno-out-of-bounds
 
+$(foreach topic,streams rows division caches takes tiles narrow,\
+	$(call gk_program,optimiser/$(topic),emulator gpu sanitize,$(call in_optimiser,$(topic).gk $(topic).c skewed.c)))
+$(call gk_program,optimiser/checks,emulator gpu,$(call in_optimiser,checks.gk checks.c))
+
+CHECKS += check-optimiser-remarks
+.PHONY: check-optimiser-remarks
+check-optimiser-remarks: $(BUILD)/gpuc
+	@tests/optimiser/remarks.sh $< $(sort $(wildcard tests/optimiser/*.gk))
+
 # --- Random kernels. RANDOM_KERNELS is the first seed and a count; use another BUILD for other values.
 
 RANDOM_KERNELS ?= 1 24
