@@ -9,7 +9,8 @@ enum { ADD, SUB, MUL, MIN, MAX, AND, OR, XOR, INTEGER_METHODS };
 enum { FLOAT_ADD, FLOAT_SUB, FLOAT_MIN, FLOAT_MAX, MINIMUM, MAXIMUM, FLOAT_METHODS };
 
 static const char *const integer_methods[] = {"add", "sub", "mul", "min", "max", "and", "or", "xor"};
-static const char *const float_methods[] = {"float add", "float sub", "float min", "float max", "minimum", "maximum"};
+static const char *const float_methods[] = {"float add", "float sub", "float min",
+                                            "float max", "minimum",   "maximum"};
 
 // Runs of one key, hot keys and cold ones. Every fifth cell is left alone.
 static const int32_t *random_keys(int64_t n, int64_t cells) {
@@ -22,8 +23,9 @@ static const int32_t *random_keys(int64_t n, int64_t cells) {
 }
 
 static uint64_t updated_integer(int method, uint64_t cell, uint64_t value, bool is_below) {
-    const uint64_t results[] = {cell + value,           cell - value, cell * value, is_below ? value : cell,
-                                is_below ? cell : value, cell & value, cell | value, cell ^ value};
+    const uint64_t results[] = {
+        cell + value, cell - value, cell * value, is_below ? value : cell, is_below ? cell : value,
+        cell & value, cell | value, cell ^ value};
     return results[method];
 }
 
@@ -41,10 +43,12 @@ static uint64_t random_integer(int bits) {
             T *const own = expected[method] = random_bytes(k * sizeof(T));                                   \
             cells[method] = SKEWED(own, k);                                                                  \
             for (int64_t i = 0; i < n; i++)                                                                  \
-                own[keys[i]] = (T)updated_integer(method, own[keys[i]], values[i], values[i] < own[keys[i]]); \
+                own[keys[i]] =                                                                               \
+                    (T)updated_integer(method, own[keys[i]], values[i], values[i] < own[keys[i]]);           \
         }                                                                                                    \
-        expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[ADD], cells[SUB], cells[MUL], \
-                                 cells[MIN], cells[MAX], cells[AND], cells[OR], cells[XOR], n, k),           \
+        expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[ADD], cells[SUB],           \
+                                 cells[MUL], cells[MIN], cells[MAX], cells[AND], cells[OR], cells[XOR], n,   \
+                                 k),                                                                         \
                    #name);                                                                                   \
         for (int method = 0; method < INTEGER_METHODS; method++)                                             \
             EXPECT_SKEWED(cells[method], expected[method], k, integer_methods[method]);                      \
@@ -55,7 +59,8 @@ DEFINE_INTEGERS(update_i64, int64_t)
 DEFINE_INTEGERS(update_u64, uint64_t)
 
 // Sums of these are the same in any order. A cell's values are neighbours here, so not all cells end as NaN.
-static const double reals[] = {-0.0, -0.0, -0.0, 0, -0.0, -1, -3, 2, 1, INFINITY, 3, -INFINITY, -2, NAN, -NAN, NAN, 1};
+static const double reals[] = {-0.0,     -0.0, -0.0,      0,  -0.0, -1,   -3,  2, 1,
+                               INFINITY, 3,    -INFINITY, -2, NAN,  -NAN, NAN, 1};
 
 static double real_near(int64_t position) {
     return reals[(position + random_below(3)) % (int64_t)COUNT_OF(reals)];
@@ -78,10 +83,12 @@ static double updated_float(int method, double cell, double value) {
             for (int64_t cell = 4; cell < k; cell += 10) memset(own + cell, 0xff, sizeof(T));                \
             for (int64_t i = 0; i < n; i++) own[keys[i]] = (T)real_near(random_below(COUNT_OF(reals)));      \
             cells[method] = SKEWED(own, k);                                                                  \
-            for (int64_t i = 0; i < n; i++) own[keys[i]] = (T)updated_float(method, own[keys[i]], values[i]); \
+            for (int64_t i = 0; i < n; i++)                                                                  \
+                own[keys[i]] = (T)updated_float(method, own[keys[i]], values[i]);                            \
         }                                                                                                    \
-        expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[FLOAT_ADD], cells[FLOAT_SUB], \
-                                 cells[FLOAT_MIN], cells[FLOAT_MAX], cells[MINIMUM], cells[MAXIMUM], n, k),  \
+        expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[FLOAT_ADD],                 \
+                                 cells[FLOAT_SUB], cells[FLOAT_MIN], cells[FLOAT_MAX], cells[MINIMUM],       \
+                                 cells[MAXIMUM], n, k),                                                      \
                    #name);                                                                                   \
         for (int method = 0; method < FLOAT_METHODS; method++) {                                             \
             const T *actual = TO_HOST(cells[method], k);                                                     \
@@ -105,8 +112,8 @@ static void check_methods(int64_t n, int64_t cells) {
     release_buffers();
 }
 
-static void check_counts(const char *name, gk_status (*launch)(gk_stream, const uint8_t *, uint32_t *, int64_t),
-                         int64_t n) {
+static void check_counts(const char *name,
+                         gk_status (*launch)(gk_stream, const uint8_t *, uint32_t *, int64_t), int64_t n) {
     const uint8_t *bytes = random_bytes(n);
     uint32_t expected[256] = {0}, *counts = SKEWED(expected, 256);
     for (int64_t i = 0; i < n; i++) expected[bytes[i]]++;
@@ -114,8 +121,8 @@ static void check_counts(const char *name, gk_status (*launch)(gk_stream, const 
     EXPECT_SKEWED(counts, expected, 256, name);
 }
 
-static void check_total(const char *name, gk_status (*launch)(gk_stream, const uint8_t *, uint64_t *, int64_t),
-                        int64_t n) {
+static void check_total(const char *name,
+                        gk_status (*launch)(gk_stream, const uint8_t *, uint64_t *, int64_t), int64_t n) {
     const uint8_t *bytes = random_bytes(n);
     uint64_t expected = random_bits(), *total = SKEWED(&expected, 1);
     for (int64_t i = 0; i < n; i++) expected += bytes[i];

@@ -49,7 +49,9 @@ static gk_status run_wrongly(const void *argument) {
 }
 
 int main(void) {
-    for (size_t i = 0; i < COUNT_OF(edges); i++) expect_fault(run_wrongly, &edges[i], edges[i].message, edges[i].name);
-    for (size_t i = 0; i < COUNT_OF(edges); i++) expect_ran(edges[i].run(edges[i].right), "%s", edges[i].name);
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        expect_fault(run_wrongly, &edges[i], edges[i].message, edges[i].name);
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        expect_ran(edges[i].run(edges[i].right), "%s", edges[i].name);
     return test_finish();
 }

@@ -25,7 +25,9 @@ static void check_arithmetic(int64_t a, int64_t b, int64_t w) {
         a % 1000 * (INT64_C(1) << (b & 15)),
         sum >> (b & 63),
         ~w ^ a,
-        sum < -5 ? -5 : sum > 2 * SMALL ? 2 * SMALL : sum,
+        sum < -5          ? -5
+        : sum > 2 * SMALL ? 2 * SMALL
+                          : sum,
         a < 0 ? a : 2 * a,
         llabs(a) / (llabs(b) + 1) + llabs(a) % 7,
         (int64_t)((uint64_t)a >> 40) + (b ? __builtin_clzll(b) : 64) + __builtin_popcountll(b),
@@ -43,7 +45,8 @@ static void check_arithmetic(int64_t a, int64_t b, int64_t w) {
 static void check_empty(int64_t rows, int64_t cols) {
     int64_t *out = DEVICE_ARRAY(1, int64_t);
     expect_ran(corner_launch(NULL, NULL, out, 0, rows, cols), "corner");
-    expect(*(const int64_t *)TO_HOST(out, 1) == rows * cols, "no planes of %" PRId64 " by %" PRId64, rows, cols);
+    expect(*(const int64_t *)TO_HOST(out, 1) == rows * cols, "no planes of %" PRId64 " by %" PRId64, rows,
+           cols);
 }
 
 // Only the last byte is ever touched.
@@ -59,7 +62,8 @@ static void check_corner(int64_t depth, int64_t rows, int64_t cols) {
 }
 
 int main(void) {
-    const int64_t values[] = {-2 * SMALL, -SMALL - 1, -SMALL, -999, -1, 0, 37, SMALL - 1, SMALL, SMALL + 1, 2 * SMALL},
+    const int64_t values[] = {-2 * SMALL, -SMALL - 1, -SMALL, -999,      -1,       0,
+                              37,         SMALL - 1,  SMALL,  SMALL + 1, 2 * SMALL},
                   words[] = {INT32_MIN, -7, INT32_MAX};
     for (size_t a = 0; a < COUNT_OF(values); a++)
         for (size_t b = 0; b < COUNT_OF(values); b++)

@@ -20,7 +20,8 @@ typedef struct {
             for (int64_t c = 0; c < size.cols; c++) sum += x[row + c];                                       \
             for (int64_t c = 0; c < size.cols; c++) expected[row + c] = (T)(x[row + c] + w[c] - sum);        \
         }                                                                                                    \
-        expect_ran(launch(NULL, SKEWED(x, area), SKEWED(w, size.cols), out, size.rows, size.cols), "%s", name); \
+        expect_ran(launch(NULL, SKEWED(x, area), SKEWED(w, size.cols), out, size.rows, size.cols), "%s",     \
+                   name);                                                                                    \
         EXPECT_SKEWED(out, expected, area, name);                                                            \
     }
 DEFINE_CENTRE(check_bytes, uint8_t)
@@ -73,9 +74,11 @@ static void check_planes(shape size) {
     const uint16_t *x = random_bytes(count * sizeof *x), *w = random_bytes(size.cols * sizeof *w);
     uint16_t *expected = HOST_ARRAY(count, uint16_t), *out = SKEWED(expected, count);
     for (int64_t i = 0; i < count; i++)
-        if (i % area / size.cols >= first) expected[i] = (uint16_t)(x[i] + w[i % size.cols] + x[i % area] + i / area);
-    expect_ran(planes_launch(NULL, SKEWED(x, count), SKEWED(w, size.cols), out, first, depth, size.rows, size.cols),
-               "planes");
+        if (i % area / size.cols >= first)
+            expected[i] = (uint16_t)(x[i] + w[i % size.cols] + x[i % area] + i / area);
+    expect_ran(
+        planes_launch(NULL, SKEWED(x, count), SKEWED(w, size.cols), out, first, depth, size.rows, size.cols),
+        "planes");
     EXPECT_SKEWED(out, expected, count, "planes");
 }
 
@@ -109,9 +112,11 @@ int main(void) {
     // With many rows, teams are as small as a row allows; with few, they grow.
     const int64_t many = test_size(1, 100);
     const shape shapes[] = {
-        {0, 7},          {3, 0},           {1, 1},           {70, 3},           {1101 * many, 8},
-        {521 * many, 67}, {3, 64},         {5, 1000},        {45 * many, 1499}, {2, 16384},
-        {2, 16385},      {9 * many, 16403}, {1, 32768},      {1, 32771},        {1, 70001},
+        {0, 7},     {3, 0},           {1, 1},
+        {70, 3},    {1101 * many, 8}, {521 * many, 67},
+        {3, 64},    {5, 1000},        {45 * many, 1499},
+        {2, 16384}, {2, 16385},       {9 * many, 16403},
+        {1, 32768}, {1, 32771},       {1, 70001},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) check_shape(shapes[i]);
     check_bytes(NAMED(centre_bytes), (shape){2, 250007});

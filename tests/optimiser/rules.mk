@@ -30,3 +30,37 @@ $(call gk_program,optimiser/random,emulator gpu sanitize,$(RANDOM_SOURCES) tests
 
 $(GENERATED)/tests/optimiser/random/%: GPUCFLAGS += -Wno-unused -Itests/optimiser/random
 $(GENERATED)/tests/optimiser/random/plain.%: GPUCFLAGS += -O0
+
+# --- Programs again with the same host code: `plain` is translated with -O0, and `watched` is optimised and runs
+# under the race detector. ONLY selects among them.
+
+REPEATED = $(filter-out gallery/huge,$(filter gallery/% bench/kernels optimiser/%,$(call programs_with,emulator)))
+# The random kernels have their own plain twins, and the detector would take long to train the GPT.
+REPEATED.plain = $(filter-out optimiser/random,$(REPEATED))
+REPEATED.watched = $(filter-out gallery/gpt,$(REPEATED))
+
+CHECKS += check-optimiser-plain check-optimiser-watched
+.PHONY: check-optimiser-plain check-optimiser-watched
+check-optimiser-plain check-optimiser-watched: check-optimiser-%: $$(addprefix $(BUILD)/$$*/,$$(REPEATED.$$*))
+	@for program in $^; do printf '%s: ' $${program#$(BUILD)/}; GK_SEED=3 $$program || exit; done
+
+# The objects of the program $*, whose kernels have the suffix $1.
+repeated_objects = $(patsubst %.gk,$(GENERATED)/%.$1.o,$(filter %.gk,$($*.sources))) \
+	$(call emulator_objects,$*,$(filter %.c,$(call located,$($*.sources)))) $(SUPPORT_OBJECTS)
+.PRECIOUS: $(GENERATED)/%.plain.o $(GENERATED)/%.watched.o
+
+# The optimised translation knows which files the source imports.
+$(GENERATED)/%.plain.o: %.gk $(GENERATED)/%.gk.cu $(RUNTIME_HEADERS)
+	$(BUILD)/gpuc $(GPUCFLAGS) -O0 $< -o $(@:.o=.cu)
+	$(EMULATOR_COMPILE) -x c -c $(@:.o=.cu) -o $@
+
+$(GENERATED)/%.watched.o: $(GENERATED)/%.gk.cu $(RUNTIME_HEADERS)
+	$(CC) $(DETECTOR_CFLAGS) -x c -c $< -o $@
+
+$(BUILD)/plain/%: $$(call repeated_objects,plain) $(RUNTIME_CPU_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $$($(BUILD)/gpuc --cpu --libs) -o $@
+
+$(BUILD)/watched/%: $$(call repeated_objects,watched) $(RUNTIME_CPU_LIBRARY) $(RUNTIME_DETECTOR_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $$($(BUILD)/gpuc --cpu --detect-races --libs) -o $@

@@ -98,7 +98,8 @@ static void check_anywhere(int64_t start, int64_t end) {
 static void check_length(int64_t n, int repeats) {
     while (repeats-- > 0) {
         for (size_t i = 0; i < COUNT_OF(mixes); i++) mixes[i](n);
-        for (size_t i = 0; i < COUNT_OF(kernels); i++) check_kernel(&kernels[i], repeats ? random_below(6) : 0, n);
+        for (size_t i = 0; i < COUNT_OF(kernels); i++)
+            check_kernel(&kernels[i], repeats ? random_below(6) : 0, n);
         release_buffers();
     }
 }

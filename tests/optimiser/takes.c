@@ -8,14 +8,16 @@ typedef gk_status launcher(gk_stream, const uint8_t *x, int32_t *singles, int32_
 enum { START = 5 }; // what the counters hold beforehand
 
 // Each index whose kind is among the bits of `kinds` is listed once, in `each` places together.
-static bool is_listed(const uint8_t *x, int64_t n, unsigned kinds, int each, const int32_t *list, int64_t end) {
+static bool is_listed(const uint8_t *x, int64_t n, unsigned kinds, int each, const int32_t *list,
+                      int64_t end) {
     bool *is_seen = HOST_ARRAY(n, bool);
     int64_t wanted = START;
     for (int64_t i = 0; i < n; i++) wanted += kinds >> (x[i] & 3) & 1 ? each : 0;
     if (end != wanted) return false;
     for (int64_t at = START; at < end; at += each) {
         const int32_t i = list[at];
-        if (i < 0 || i >= n || is_seen[i] || !(kinds >> (x[i] & 3) & 1) || list[at + each - 1] != i) return false;
+        if (i < 0 || i >= n || is_seen[i] || !(kinds >> (x[i] & 3) & 1) || list[at + each - 1] != i)
+            return false;
         is_seen[i] = true;
     }
     return true;
@@ -30,7 +32,8 @@ static void check(const char *name, launcher *launch, int64_t n, uint8_t mask, u
     uint64_t *counters = device_copy((const uint64_t[]){START, START}, 2 * sizeof *counters);
     expect_ran(launch(NULL, SKEWED(x, n), singles, pairs, counters, counters + 1, n, room), "%s", name);
     const uint64_t *totals = TO_HOST(counters, 2);
-    expect(is_listed(x, n, 1, 1, TO_HOST(singles, room), (int64_t)totals[0]), "%s: singles of %d", name, (int)n);
+    expect(is_listed(x, n, 1, 1, TO_HOST(singles, room), (int64_t)totals[0]), "%s: singles of %d", name,
+           (int)n);
     expect(is_listed(x, n, 6, 2, TO_HOST(pairs, room), (int64_t)totals[1]), "%s: pairs of %d", name, (int)n);
     release_buffers();
 }

@@ -19,7 +19,7 @@ static const Element elements[] = {{"u8", 1},  {"i16", 2}, {"bf16", 2}, {"u32", 
 static const char signature[] =
     "<A, B, O>(a: [n]A, b: [m]B, x: [rows, cols]A, w: [cols]B, out: mut [n]O, sums: mut [n]u32,\n"
     "    y: mut [rows, cols]O, per_row: mut [rows]u32, cells: Atomic<[k]u32>, totals: Atomic<[4]u64>,\n"
-    "    marks: mut [room]u8, kept: Counter, p: int)";
+    "    columns: Atomic<[cols]u32>, marks: mut [room]u8, kept: Counter, p: int)";
 
 int main(int argc, char **argv) {
     if (argc != 4) give_up("usage: generate WHAT FIRST COUNT");
