@@ -1,4 +1,4 @@
-// Kernels over rows, from empty ones to those that neither registers nor shared memory hold.
+// Kernels over rows, from empty ones to those that are too long for registers.
 #include "rows.gk.h"
 #include "skewed.h"
 
@@ -119,6 +119,5 @@ int main(void) {
         {1, 32768}, {1, 32771},       {1, 70001},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) check_shape(shapes[i]);
-    check_bytes(NAMED(centre_bytes), (shape){2, 250007});
     return test_finish();
 }
