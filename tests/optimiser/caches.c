@@ -37,14 +37,15 @@ static uint64_t random_integer(int bits) {
 
 #define DEFINE_INTEGERS(name, T)                                                                             \
     static void check_##name(const int32_t *keys, int64_t n, int64_t k) {                                    \
-        T *const values = HOST_ARRAY(n, T), *expected[INTEGER_METHODS], *cells[INTEGER_METHODS];             \
-        for (int64_t i = 0; i < n; i++) values[i] = (T)random_integer(8 * sizeof(T));                        \
+        typedef T element;                                                                                   \
+        element *const values = HOST_ARRAY(n, element), *expected[INTEGER_METHODS], *cells[INTEGER_METHODS]; \
+        for (int64_t i = 0; i < n; i++) values[i] = (element)random_integer(8 * sizeof(element));            \
         for (int method = 0; method < INTEGER_METHODS; method++) {                                           \
-            T *const own = expected[method] = random_bytes(k * sizeof(T));                                   \
+            element *const own = expected[method] = random_bytes(k * sizeof(element));                       \
             cells[method] = SKEWED(own, k);                                                                  \
             for (int64_t i = 0; i < n; i++)                                                                  \
                 own[keys[i]] =                                                                               \
-                    (T)updated_integer(method, own[keys[i]], values[i], values[i] < own[keys[i]]);           \
+                    (element)updated_integer(method, own[keys[i]], values[i], values[i] < own[keys[i]]);     \
         }                                                                                                    \
         expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[ADD], cells[SUB],           \
                                  cells[MUL], cells[MIN], cells[MAX], cells[AND], cells[OR], cells[XOR], n,   \
@@ -76,22 +77,24 @@ static double updated_float(int method, double cell, double value) {
 // A cell that is left alone keeps any bits. In one that is updated, any NaN will do for another.
 #define DEFINE_FLOATS(name, T)                                                                               \
     static void check_##name(const int32_t *keys, int64_t n, int64_t k) {                                    \
-        T *const values = HOST_ARRAY(n, T), *expected[FLOAT_METHODS], *cells[FLOAT_METHODS];                 \
-        for (int64_t i = 0; i < n; i++) values[i] = (T)real_near(keys[i]);                                   \
+        typedef T element;                                                                                   \
+        element *const values = HOST_ARRAY(n, element), *expected[FLOAT_METHODS], *cells[FLOAT_METHODS];     \
+        for (int64_t i = 0; i < n; i++) values[i] = (element)real_near(keys[i]);                             \
         for (int method = 0; method < FLOAT_METHODS; method++) {                                             \
-            T *const own = expected[method] = random_bytes(k * sizeof(T));                                   \
-            for (int64_t cell = 4; cell < k; cell += 10) memset(own + cell, 0xff, sizeof(T));                \
-            for (int64_t i = 0; i < n; i++) own[keys[i]] = (T)real_near(random_below(COUNT_OF(reals)));      \
+            element *const own = expected[method] = random_bytes(k * sizeof(element));                       \
+            for (int64_t cell = 4; cell < k; cell += 10) memset(own + cell, 0xff, sizeof(element));          \
+            for (int64_t i = 0; i < n; i++)                                                                  \
+                own[keys[i]] = (element)real_near(random_below(COUNT_OF(reals)));                            \
             cells[method] = SKEWED(own, k);                                                                  \
             for (int64_t i = 0; i < n; i++)                                                                  \
-                own[keys[i]] = (T)updated_float(method, own[keys[i]], values[i]);                            \
+                own[keys[i]] = (element)updated_float(method, own[keys[i]], values[i]);                      \
         }                                                                                                    \
         expect_ran(name##_launch(NULL, SKEWED(keys, n), SKEWED(values, n), cells[FLOAT_ADD],                 \
                                  cells[FLOAT_SUB], cells[FLOAT_MIN], cells[FLOAT_MAX], cells[MINIMUM],       \
                                  cells[MAXIMUM], n, k),                                                      \
                    #name);                                                                                   \
         for (int method = 0; method < FLOAT_METHODS; method++) {                                             \
-            const T *actual = TO_HOST(cells[method], k);                                                     \
+            const element *actual = TO_HOST(cells[method], k);                                               \
             for (int64_t i = 0; i < n; i++)                                                                  \
                 if (isnan(actual[keys[i]]) && isnan(expected[method][keys[i]]))                              \
                     expected[method][keys[i]] = actual[keys[i]];                                             \

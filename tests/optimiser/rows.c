@@ -9,16 +9,21 @@ typedef struct {
 } shape;
 
 #define DEFINE_CENTRE(check, T)                                                                              \
+    typedef T check##_element;                                                                               \
     static void check(const char *name,                                                                      \
-                      gk_status (*launch)(gk_stream, const T *, const T *, T *, int64_t, int64_t),           \
+                      gk_status (*launch)(gk_stream, const check##_element *, const check##_element *,       \
+                                          check##_element *, int64_t, int64_t),                              \
                       shape size) {                                                                          \
         const int64_t area = size.rows * size.cols;                                                          \
-        const T *x = random_bytes(area * sizeof(T)), *w = random_bytes(size.cols * sizeof(T));               \
-        T *const expected = HOST_ARRAY(area, T), *const out = SKEWED(expected, area);                        \
+        const check##_element *x = random_bytes(area * sizeof(check##_element)),                             \
+                              *w = random_bytes(size.cols * sizeof(check##_element));                        \
+        check##_element *const expected = HOST_ARRAY(area, check##_element), *const out =                    \
+                                                                                 SKEWED(expected, area);     \
         for (int64_t row = 0; row < area; row += size.cols) {                                                \
             uint32_t sum = 0;                                                                                \
             for (int64_t c = 0; c < size.cols; c++) sum += x[row + c];                                       \
-            for (int64_t c = 0; c < size.cols; c++) expected[row + c] = (T)(x[row + c] + w[c] - sum);        \
+            for (int64_t c = 0; c < size.cols; c++)                                                          \
+                expected[row + c] = (check##_element)(x[row + c] + w[c] - sum);                              \
         }                                                                                                    \
         expect_ran(launch(NULL, SKEWED(x, area), SKEWED(w, size.cols), out, size.rows, size.cols), "%s",     \
                    name);                                                                                    \

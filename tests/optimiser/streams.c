@@ -6,10 +6,11 @@ static const int64_t lengths[] = {0, 1, 3, 15, 16, 17, 31, 33, 64, 255, 1024, 10
 
 #define DEFINE_MIX(name, T, U)                                                                               \
     static void check_##name(int64_t n) {                                                                    \
-        const T *x = random_bytes(n * sizeof(T));                                                            \
+        typedef T element;                                                                                   \
+        const element *x = random_bytes(n * sizeof(element));                                                \
         const U *y = random_bytes(n * sizeof(U));                                                            \
-        T *const expected = random_bytes(n * sizeof(T)), *const out = SKEWED(expected, n);                   \
-        for (int64_t i = 0; i < n; i++) expected[i] = (T)(x[i] * 3U + y[i] + expected[i]);                   \
+        element *const expected = random_bytes(n * sizeof(element)), *const out = SKEWED(expected, n);       \
+        for (int64_t i = 0; i < n; i++) expected[i] = (element)(x[i] * UINT64_C(3) + y[i] + expected[i]);    \
         expect_ran(name##_launch(NULL, SKEWED(x, n), SKEWED(y, n), out, n), #name);                          \
         EXPECT_SKEWED(out, expected, n, #name);                                                              \
     }
