@@ -270,6 +270,14 @@ static State state_at_exit(Run *run, const Induction *induction, State inside, c
     return outside;
 }
 
+static bool may_jump(const Iteration *iteration) {
+    return !term_is(iteration->left.guard, false) || !term_is(iteration->returned.guard, false);
+}
+
+static const Term *all_iterations(Terms *terms, const Remaining *loop) {
+    return term_maximum(terms, loop->lengths.items[0], term_constant(terms, 0));
+}
+
 // `last` is the iteration that leaves the loop by a jump or by its condition, or 0 if none does.
 static void leave_early(Run *run, const Remaining *remaining, const Induction *induction,
                         Iteration iteration) {
@@ -285,11 +293,9 @@ static void leave_early(Run *run, const Remaining *remaining, const Induction *i
     learn_about(run, term_implies(terms, jumps, term_replace(terms, iteration.loop->is_alive, counter, last)),
                 TERM_LIST(last));
     advance(run, induction, last, jumps);
-    if (stmt->kind == IR_FOR)
-        advance(run, induction, term_maximum(terms, remaining->lengths.items[0], term_constant(terms, 0)),
-                term_not(terms, jumps));
     const Trie *locals = left.locals;
     if (stmt->kind == IR_FOR) {
+        advance(run, induction, all_iterations(terms, remaining), term_not(terms, jumps));
         run->state.guard = term_not(terms, left.guard);
         locals = join_states(run, left, run->state).locals;
     }
@@ -313,7 +319,7 @@ void run_any_iteration(Run *run, const Remaining *remaining, Induction *inductio
         loop->in_range = is_in_range(terms, remaining, loop->counters.items[0]);
         advance(run, induction, loop->counters.items[0], term_constant(terms, true));
         iteration = run_iteration(run, remaining, loop);
-        if (!term_is(iteration.left.guard, false) || !term_is(iteration.returned.guard, false)) {
+        if (may_jump(&iteration)) {
             loop->continues = iteration.next.guard;
             loop->is_alive = is_alive(run, loop, stmt);
         }
@@ -321,12 +327,10 @@ void run_any_iteration(Run *run, const Remaining *remaining, Induction *inductio
         close_loop(run, loop);
     }
     run->state = before;
-    if (stmt->kind == IR_WHILE || !term_is(iteration.left.guard, false) ||
-        !term_is(iteration.returned.guard, false)) {
+    if (stmt->kind == IR_WHILE || may_jump(&iteration)) {
         leave_early(run, remaining, induction, iteration);
     } else {
-        advance(run, induction, term_maximum(terms, remaining->lengths.items[0], term_constant(terms, 0)),
-                term_constant(terms, true));
+        advance(run, induction, all_iterations(terms, remaining), term_constant(terms, true));
     }
 }
 

@@ -80,6 +80,7 @@ static void begin_known_iteration(Run *run, Remaining *loop) {
         }
         return;
     }
+    REQUIRE(loop->starts.items && loop->lengths.items);
     const Term *rest = loop->number, **offsets = NEW_ARRAY(terms->arena, const Term *, stmt->counters.count);
     for (uint32_t i = stmt->counters.count; i-- > 0;) {
         offsets[i] = i ? term_modulo(terms, rest, loop->lengths.items[i]) : rest;

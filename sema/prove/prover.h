@@ -43,7 +43,7 @@ bool was_too_hard(Prover *prover, const Term *formula);
 const Term *is_at(Prover *prover, const Point *point);
 // What the checks passed before the point say about the indices or the goal.
 const Term *facts_about(Prover *prover, const Point *point, TermList indices, const Term *goal);
-// Adds what the checks for overflow say, which bears on little but other such checks.
+// What the checks for overflow say, which bears on little but other such checks.
 const Term *overflow_facts(Prover *prover, const Point *point, const Term *goal);
 const Term *twin_of(Terms *terms, const Term *variable);
 // Adds a renaming to its twin for each of the terms that is a variable.
