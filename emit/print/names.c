@@ -115,9 +115,17 @@ void print_string(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
-// A header keeps the user's name unless no C or C++ program could write it.
+static bool is_in_host_header(Arena *arena, const char *name) {
+    bool is_integer_type = !strncmp(name + (name[0] == 'u'), "int", 3) && ends_with(name, strlen(name), "_t");
+    return is_integer_type || has_reserved_prefix(name) ||
+           is_among(arena, " NULL size_t ptrdiff_t max_align_t nullptr_t ", name);
+}
+
+// A header keeps the user's name unless no C or C++ program that includes it could write it.
 static const char *exported_name(Arena *arena, const char *name) {
-    return is_among(arena, keywords, name) ? arena_format(arena, "%s_", name) : name;
+    return is_among(arena, keywords, name) || is_in_host_header(arena, name)
+               ? arena_format(arena, "%s_", name)
+               : name;
 }
 
 const char *c_field_name(const Output *output, const Field *field) {

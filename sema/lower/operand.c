@@ -66,6 +66,8 @@ const char *describe(const Lowerer *lowerer, Operand operand) {
     return describe_spec(lowerer, &spec);
 }
 
+enum { NODES_A_SCALAR = 4 }; // about what it takes to load one of an aggregate's and store it again
+
 static const char one_value[] = "a number or `bool`";
 
 Operand mismatch(Lowerer *lowerer, Operand found, const char *wanted) {
@@ -87,7 +89,7 @@ Operand to_value(Lowerer *lowerer, Operand operand) {
         diagnostic_help(report_plain_use(lowerer, &operand, "read"), "read a cell with `.load(relaxed)`");
     if (operand.kind != OPERAND_PLACE || operand.expr->shape.rank || operand.expr->type == TYPE(COUNTER))
         return mismatch(lowerer, operand, one_value);
-    for (int i = 1; i < operand.expr->type->scalar_count; i++)
+    for (int i = NODES_A_SCALAR; i < NODES_A_SCALAR * operand.expr->type->scalar_count; i++)
         if (!spend_node(lowerer, operand.span)) return failure(lowerer);
     return operand_of(load_whole(builder_at(lowerer, operand.span), operand.expr), operand.span);
 }
