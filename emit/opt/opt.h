@@ -20,6 +20,7 @@ typedef struct Stream {
     bool is_trusted; // one of those comes before any check, so its proof rests on none
     bool is_written; // so far in the body, in each iteration
     bool needs_load;
+    bool is_read_first;           // each iteration reads the old value
     bool is_hot;                  // near at hand, so not worth loading ahead
     bool is_passing;              // should not push out of the cache what the kernel will come back to
     IrExpr *is_valid;             // what to test before the loop, for all of its elements to be in range

@@ -179,6 +179,12 @@ static void describe_loop(const Schedule *schedule, const Survey *survey, Diagno
     diagnostic_remark(remarks, CODE_OPTIMISATION, survey->loop->span,
                       "each thread takes %s, and loads for %d indices ahead", width,
                       schedule->width * schedule->ahead);
+    for (uint32_t i = 0; schedule->width > 1 && i < survey->divisions.count; i++)
+        diagnostic_remark(remarks, CODE_OPTIMISATION, survey->divisions.items[i].node->span,
+                          "this division uses the reciprocal, with the same result");
+    VEC_EACH (sum, survey->sums)
+        diagnostic_remark(remarks, CODE_OPTIMISATION, sum->cell->span,
+                          "each thread adds up its columns in registers");
     VEC_EACH (take, survey->takes)
         diagnostic_remark(remarks, CODE_OPTIMISATION, take->take->span,
                           "the block takes once for all of its threads' indices");

@@ -50,6 +50,7 @@ static void add_access(Survey *survey, Stream *stream, const Access *access) {
     }
     if (access->load) VEC_PUSH(arena, stream->loads, access->load);
     if (access->store) VEC_PUSH(arena, stream->stores, access->store);
+    stream->is_read_first |= access->load && access->is_certain && !stream->stores.count;
     stream->needs_load |= access->load && !stream->is_written;
     stream->is_written |= access->store && access->is_certain;
 }
@@ -129,6 +130,8 @@ static bool is_usable(const Survey *survey, Stream *stream, Accesses accesses) {
     bool is_written = stream->stores.count && always_stores(stream, &survey->loop->body);
     if (root->is_writable && (uses != stream->loads.count + stream->stores.count || !stream->base))
         return false;
+    // Shared memory that the body might not read may be unwritten, which the race detector would report.
+    if (root->space == SPACE_SHARED && stream->needs_load && !stream->is_read_first) return false;
     if (stream->stores.count ? !is_written : !stream->is_certain) return false;
     return (stream->base || !has_load(stream->place)) && establish_range(survey, stream);
 }

@@ -16,6 +16,7 @@ DEFINE_RUN(after_continue, p, N, M)
 DEFINE_RUN(after_assert, p, N, M)
 DEFINE_RUN(two_slices, p, M)
 DEFINE_RUN(one_row, p, M)
+DEFINE_RUN(stored_row, p, N)
 DEFINE_RUN(empty_loop, p, M)
 DEFINE_RUN(taken, TO_DEVICE(&p, 1), N, M)
 
@@ -38,6 +39,7 @@ static const edge edges[] = {
     {NAMED(two_slices), 500, 600, "whose extent is 500"},
     {NAMED(one_row), 3, 4, "index 4 is out of bounds for `x`"},
     {NAMED(one_row), 0, -1, "index -1 is out of bounds for `x`"},
+    {NAMED(stored_row), 7, 8, "index 8 is out of bounds for `out`"},
     {NAMED(empty_loop), 0, 1, "index 2000 is out of bounds for `x`"},
     {NAMED(taken), M - N, M - N + 1, "index 2000 is out of bounds for `out`"},
     {NAMED(taken), 0, (INT64_C(1) << 62) + 1, "beyond 2^62"},

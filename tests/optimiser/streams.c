@@ -76,6 +76,7 @@ static const kernel kernels[] = {
     KERNEL(same_thread, same_thread),
     KERNEL(same_thread_as_plain, same_thread),
     KERNEL(through_shared, through_shared),
+    KERNEL(unwritten_shared, stored_then_skipping),
 };
 
 static void check_kernel(const kernel *subject, int64_t start, int64_t n) {
