@@ -21,14 +21,16 @@ static const char *help_for_item(const Parser *parser) {
         {"void", function},
         {"static", function},
         {"inline", function},
-        {"template", "generics follow the name, as in `fn twice<T>(x: T) -> T` or `kernel sum<T, const N>(...)`"},
+        {"template",
+         "generics follow the name, as in `fn twice<T>(x: T) -> T` or `kernel sum<T, const N>(...)`"},
         {"typedef", "a struct is written `struct Name { a: f32, b: f32 }`, and a type has no other name"},
         {"__constant__", "a table is written `const NAME: [2]f32 = [1, 2];`"},
         {"constexpr", "write `const NAME = value;`"},
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (is_word(parser->current, words[i][0])) return words[i][1];
-    bool follows_brace = parser->current.kind == TOKEN_SEMICOLON && parser->previous.kind == TOKEN_CLOSE_BRACE;
+    bool follows_brace =
+        parser->current.kind == TOKEN_SEMICOLON && parser->previous.kind == TOKEN_CLOSE_BRACE;
     return follows_brace ? "no `;` follows a closing brace" : NULL;
 }
 
@@ -48,7 +50,8 @@ static const char *help_for_expression(const Parser *parser, const Expected *exp
     bool wants_operand = expected->has[TOKEN_FLOAT], follows_operand = expected->has[TOKEN_STAR];
     bool ends_condition = follows_operand && expected->has[TOKEN_OPEN_BRACE];
     if (follows_operand && (is_word(found, "as") || (!ends_condition && previous.kind == TOKEN_CLOSE_PAREN &&
-                                                     before.kind == TOKEN_NAME && found.kind >= TOKEN_NAME && found.kind <= TOKEN_FLOAT)))
+                                                     before.kind == TOKEN_NAME && found.kind >= TOKEN_NAME &&
+                                                     found.kind <= TOKEN_FLOAT)))
         return "a conversion is written as a call: `f32(x)`";
     if (follows_operand && found.kind == TOKEN_GREATER && before.kind == TOKEN_LESS &&
         before.span.end == previous.span.start && previous.span.end == found.span.start)
@@ -60,8 +63,10 @@ static const char *help_for_expression(const Parser *parser, const Expected *exp
     if (follows_operand && found.kind == TOKEN_ARROW) return "a field is reached with `.`";
     if (wants_operand && found.kind == TOKEN_OPEN_BRACE && previous.kind == TOKEN_ASSIGN)
         return "an array is written `[1, 2]`, and a struct `Name(1, 2)`";
-    if (follows_operand && found.kind == TOKEN_OPEN_BRACE && previous.kind == TOKEN_NAME && before.kind != TOKEN_DOT)
-        return arena_format(parser->arena, "a struct is built from its fields in order: `%s(1, 2)`", previous.text);
+    if (follows_operand && found.kind == TOKEN_OPEN_BRACE && previous.kind == TOKEN_NAME &&
+        before.kind != TOKEN_DOT)
+        return arena_format(parser->arena, "a struct is built from its fields in order: `%s(1, 2)`",
+                            previous.text);
     return NULL;
 }
 

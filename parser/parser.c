@@ -32,7 +32,8 @@ static bool has_given_up(const Parser *parser) {
 
 void parser_advance(Parser *parser) {
     TokenKind passed = parser->current.kind;
-    if (passed >= TOKEN_KERNEL && passed <= TOKEN_IMPORT && !parser->open_brackets.count) parser->item = passed;
+    if (passed >= TOKEN_KERNEL && passed <= TOKEN_IMPORT && !parser->open_brackets.count)
+        parser->item = passed;
     track_brackets(parser, parser->current);
     parser->before_previous = parser->previous;
     parser->previous = parser->current;

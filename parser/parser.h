@@ -11,7 +11,7 @@ typedef struct {
     AstFile *file;
     Token current, previous, before_previous; // the last three tokens read
     VEC(Token) open_brackets;                 // unclosed before `current`
-    TokenKind item; // the keyword that began the one before `current`
+    TokenKind item;                           // the keyword that began the one before `current`
     bool is_too_deep;
     uint32_t first_error; // the count of errors when this file began
 } Parser;

@@ -34,6 +34,7 @@ static void lower_constant_split(Builder at, IrStmt *loop, IrExprs lengths, IrEx
     if (total->constant.integer % members->constant.integer)
         at = build_if(at, build_binary(at, OP_LT, number, total));
     uint32_t count = lengths.count;
+    REQUIRE(count && lengths.items);
     IrExpr *row = VEC_LAST(lengths);
     if (count > 1 && members->constant.integer % row->constant.integer == 0) {
         define_counter(at, loop, --count, build_unchecked(at, OP_REM, member, row));

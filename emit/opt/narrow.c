@@ -108,8 +108,8 @@ static void rewrite_call(Narrower *narrower, IrExpr *copy) {
 static IrExpr *rewrite(Narrower *narrower, IrExpr *expr) {
     Arena *arena = narrower->kernel->arena;
     IrExpr *copy = arena_copy(arena, expr, sizeof *expr);
-    copy->operands = (IrExprs){0};
-    VEC_EACH (operand, expr->operands) VEC_PUSH(arena, copy->operands, *operand);
+    copy->operands.items = NEW_ARRAY(arena, IrExpr *, copy->operands.capacity = expr->operands.count);
+    for (uint32_t i = 0; i < expr->operands.count; i++) copy->operands.items[i] = ir_operand(expr, i);
     if (expr->kind == IR_PURE) return rewrite_pure(narrower, expr, copy);
     if (ir_is_place(expr)) {
         rewrite_place(narrower, copy);

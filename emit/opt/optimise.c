@@ -53,8 +53,9 @@ static void describe_work(const Plan *plan) {
 
 // The schedule of a kernel that gives each block a row and splits nothing else among threads; else null.
 static Schedule *schedule_of_rows(const Plan *plan) {
-    Schedule *rows = plan->schedules.count == 1 ? plan->schedules.items[0] : NULL;
-    return rows && first_loop(rows)->group.kind == GROUP_BLOCK && row_length(rows) ? rows : NULL;
+    if (plan->schedules.count != 1) return NULL;
+    Schedule *rows = plan->schedules.items[0];
+    return first_loop(rows)->group.kind == GROUP_BLOCK && row_length(rows) ? rows : NULL;
 }
 
 static IrKernel *add_variant(IrKernel *kernel, IrExpr *is_suited) {

@@ -186,7 +186,7 @@ static void read_stmt(Reader *reader, IrStmt *stmt) {
     if (stmt->var) *inner_slot(reader->survey, stmt->var) = stmt;
     VEC_EACH (counter, stmt->counters) *inner_slot(reader->survey, *counter) = stmt;
     if (stmt->is_unsafe) obstruct(reader, "it has `unsafe` code");
-    if (stmt->kind == IR_DECLARE && stmt->var->space == SPACE_SHARED)
+    if (stmt->var && stmt->kind == IR_DECLARE && stmt->var->space == SPACE_SHARED)
         obstruct(reader, "it declares shared memory");
     if (stmt->kind == IR_COPY || stmt->kind == IR_FILL) obstruct(reader, "it assigns whole arrays");
     if (stmt->kind == IR_STORE) {

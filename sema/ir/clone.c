@@ -48,9 +48,9 @@ static IrVar *finish_var(Cloner *cloner, IrVar *var, IrExpr *value) {
 
 static IrVars finish_vars(Cloner *cloner, IrVars vars, const IrExprs *values) {
     IrVars copies = {0};
-    VEC_EACH (var, vars)
+    for (uint32_t i = 0; i < vars.count; i++)
         VEC_PUSH(cloner->kernel->arena, copies,
-                 finish_var(cloner, *var, values ? values->items[copies.count] : NULL));
+                 finish_var(cloner, vars.items[i], values && i < values->count ? values->items[i] : NULL));
     return copies;
 }
 

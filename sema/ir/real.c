@@ -34,17 +34,21 @@ double real_of_integer(const Type *type, Wide value) {
     return real_round(type, ldexp((double)(value < 0 ? -size : size), dropped));
 }
 
+static int fraction_bits_of(const Type *half) {
+    return half == TYPE(F16) ? 10 : 7;
+}
+
 uint16_t half_bits(const Type *type, double real) {
-    int fraction_bits = significant_bits(type) - 1, sign = signbit(real) ? 0x8000 : 0;
+    int fraction_bits = fraction_bits_of(type), sign = signbit(real) ? 0x8000 : 0;
     int infinity = (2 * exponent_bias(type) + 1) << fraction_bits;
     if (!isfinite(real)) return (uint16_t)(sign | infinity | (isnan(real) ? 1 << (fraction_bits - 1) : 0));
     int place = last_place(type, real);
-    return (uint16_t)(sign |
-                      (((place - last_place(type, 0)) << fraction_bits) + (int)ldexp(fabs(real), -place)));
+    return (uint16_t)(sign | ((place - last_place(type, 0)) * (1 << fraction_bits) +
+                              (int)ldexp(fabs(real), -place)));
 }
 
 double half_value(const Type *type, uint16_t bits) {
-    int fraction_bits = significant_bits(type) - 1;
+    int fraction_bits = fraction_bits_of(type);
     int exponent = (bits & 0x7fff) >> fraction_bits, steps = exponent ? exponent - 1 : 0;
     double size = ldexp((bits & 0x7fff) - (steps << fraction_bits), last_place(type, 0) + steps);
     if (exponent == 2 * exponent_bias(type) + 1) size = bits & ((1 << fraction_bits) - 1) ? NAN : INFINITY;

@@ -138,9 +138,12 @@ static Operand unknown_name(Lowerer *lowerer, const AstReference *reference) {
     if (spelling) {
         diagnostic_help(error, "in gk, write `%s`", spelling);
     } else if (lane_count && type_named(arena_string(lowerer->arena, name, (size_t)(lane_count - name)))) {
-        diagnostic_help(error, "a vector has 2, 4 or 8 elements and at most 16 bytes; for others, use a struct or an array");
+        diagnostic_help(
+            error,
+            "a vector has 2, 4 or 8 elements and at most 16 bytes; for others, use a struct or an array");
     } else if (reference->is_in_extent && !suggestion.best) {
-        diagnostic_help(error, "only a bare name, as in `[%s]`, declares an extent; else add `%s: int`", name, name);
+        diagnostic_help(error, "only a bare name, as in `[%s]`, declares an extent; else add `%s: int`", name,
+                        name);
     } else if (suggestion.best) {
         diagnostic_help(error, "did you mean `%s`?", suggestion.best);
     }

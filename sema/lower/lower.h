@@ -214,7 +214,7 @@ Operand lower_constant_item(Lowerer *lowerer, const AstItem *item, Span use, con
 Operand reject_variable_constant(Lowerer *lowerer, const AstDecl *decl, Span span);
 
 // table.c
-Operand lower_table(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *spec);
+Operand lower_table(Lowerer *lowerer, const AstDecl *decl, const TypeSpec *written);
 // Lowers a nested array literal, or one element that fills the shape, and appends its scalars. Sets what
 // `spec` leaves open.
 bool gather_elements(Lowerer *lowerer, Argument *literal, TypeSpec *spec, IrExprs *scalars);

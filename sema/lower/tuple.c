@@ -116,7 +116,10 @@ IrExpr *map_scalars(Builder at, const Type *result, IrExpr *const *operands, Sca
     IrExprs leaves[OP_MAX_ARITY], results = {0};
     size_t count = 0;
     at.block = &setup;
-    for (; operands[count]; count++) leaves[count] = take_apart(at, operands[count]);
+    for (; operands[count]; count++) {
+        leaves[count] = take_apart(at, operands[count]);
+        REQUIRE(leaves[count].items);
+    }
     for (int scalar = 0; scalar < result->scalar_count; scalar++) {
         IrExpr *scalars[OP_MAX_ARITY + 1] = {0};
         for (size_t i = 0; i < count; i++)

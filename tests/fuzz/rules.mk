@@ -4,7 +4,7 @@ FUZZ_SECONDS ?= 1800
 FUZZ_SEEDS = $(shell find examples tests bench -name '*.gk' -size -4096c)
 
 $(BUILD)/fuzzer: $(wildcard tests/fuzz/*.[ch]) $(COMPILER_LIBRARY)
-	$(COMPILE) -I. -fsanitize=fuzzer $(filter-out %.h,$^) $(COMPILER_LIBS) -o $@
+	$(COMPILE) -I. -fsanitize=fuzzer -Wl,--wrap=prove_kernel $(filter-out %.h,$^) $(COMPILER_LIBS) -o $@
 
 .PHONY: fuzz
 fuzz:

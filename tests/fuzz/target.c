@@ -1,11 +1,21 @@
 // libFuzzer's entry point: takes an input through every pass and printer.
 #include "driver/compile.h"
 #include "emit/emit.h"
+#include "sema/prove/prove.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
 
-enum { LEAVE_OUT_OF_CORPUS = -1 };
+enum { LEAVE_OUT_OF_CORPUS = -1, ONE_PROVED_IN = 17 };
+
+// The linker puts the first in place of `prove_kernel`, which takes a hundred times as long as the rest.
+__typeof__(prove_kernel) prove_sometimes __asm__("__wrap_prove_kernel"), prove_really
+    __asm__("__real_prove_kernel");
+
+void prove_sometimes(const Check *check, LoopIntervals *intervals, Solver *solver, CheckOptions options) {
+    if (check->kernel->function.span.source->length % ONE_PROVED_IN == 0)
+        prove_really(check, intervals, solver, options);
+}
 
 static void translate(Arena *arena, const Source *source, bool optimises) {
     Diagnostics diagnostics = {.arena = arena};
