@@ -140,11 +140,10 @@ static void declare_extents(Resolver *resolver, const AstType *type) {
             if ((*extent)->kind != AST_NAME) continue;
             AstName name = (*extent)->reference.name;
             AstDecl *known = look_up(resolver, name.text);
-            if (known && known->item && known->item->kind == ITEM_CONST &&
-                known->item->file != resolver->file)
+            const AstItem *item = known && known->kind == DECL_ITEM ? known->item : NULL;
+            if (item && item->kind == ITEM_CONST && item->file != resolver->file)
                 warn_of_hidden_constant(resolver, name, known);
-            if (!known || (known->kind == DECL_ITEM &&
-                           (known->item->kind != ITEM_CONST || known->item->file != resolver->file)))
+            if (!known || (item && (item->kind != ITEM_CONST || item->file != resolver->file)))
                 declare(resolver, NEW(resolver->arena, AstDecl, .kind = DECL_EXTENT, .name = name));
         }
     }

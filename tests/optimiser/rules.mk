@@ -2,8 +2,10 @@
 in_optimiser = $(addprefix tests/optimiser/,$1)
 $(GENERATED)/tests/optimiser/%: GPUCFLAGS += -Wno-out-of-bounds
 
-$(foreach topic,streams rows division caches takes tiles narrow,\
+$(foreach topic,streams rows division caches tiles narrow,\
 	$(call gk_program,optimiser/$(topic),emulator gpu sanitize,$(call in_optimiser,$(topic).gk $(topic).c skewed.c)))
+# racecheck takes a spin-wait on a shared atomic flag for a race.
+$(call gk_program,optimiser/takes,emulator gpu,$(call in_optimiser,takes.gk takes.c skewed.c))
 $(call gk_program,optimiser/checks,emulator gpu,$(call in_optimiser,checks.gk checks.c))
 
 CHECKS += check-optimiser-remarks

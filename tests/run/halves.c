@@ -65,7 +65,7 @@ static void test_operations(const Format *format) {
     uint16_t *in[3];
     for (int k = 0; k < 3; k++) in[k] = random_bytes(COUNT * sizeof **in);
     for (int i = 0; i < COUNT; i += 2) in[1][i] = in[0][i] ^ (in[1][i] & 0x81ff);
-    void *on_device = DEVICE_ARRAY(COUNT * HALVES_OPERATIONS, uint16_t);
+    void *on_device = DEVICE_ARRAY((size_t)COUNT * HALVES_OPERATIONS, uint16_t);
     if (!LAUNCH(format, operate, TO_DEVICE(in[0], COUNT), TO_DEVICE(in[1], COUNT), TO_DEVICE(in[2], COUNT),
                 on_device, COUNT))
         return;
@@ -96,7 +96,7 @@ static void test_narrowing(const Format *format) {
             sign * (double)(magnitude(format, low) + magnitude(format, low + 1)) / 2 * (1 + nudge * 0x1p-45);
         whole[i] = sign * ((random_below(2 << (format->fraction_bits + 1)) << random_below(50)) + nudge);
     }
-    void *on_device = DEVICE_ARRAY(COUNT * KINDS, uint16_t);
+    void *on_device = DEVICE_ARRAY((size_t)COUNT * KINDS, uint16_t);
     if (!LAUNCH(format, narrow, TO_DEVICE(real, COUNT), TO_DEVICE(whole, COUNT), on_device, COUNT)) return;
     const uint16_t *out = host_copy(on_device, sizeof *out * COUNT * KINDS);
     int wrong[KINDS] = {0};
@@ -126,7 +126,7 @@ static void test_widening(const Format *format) {
 }
 
 static void test_together(const Format *format) {
-    void *cells = DEVICE_ZEROS(4, uint16_t), *out = DEVICE_ARRAY(64 * 4, uint16_t);
+    void *cells = DEVICE_ZEROS(4, uint16_t), *out = DEVICE_ARRAY((size_t)64 * 4, uint16_t);
     if (!LAUNCH(format, together, cells, out)) return;
     uint16_t expected[64][4], counts[4];
     for (int me = 0; me < 64; me++) {

@@ -59,7 +59,7 @@ static __attribute__((device, noinline)) void gk_fault(gk_fault_record *record, 
         __assertfail(report.text, file, (unsigned)line, "gpuc", 1);
     }
     /* To trap would cut the message short, and to exit would release a barrier. The wait has no end, but
-     * nvcc must not know it, or it would delete the trap that follows the call. */
+     * nvcc must not know it, or it would delete the exit that follows the call. */
     while (gk_is_claimed(&is_claimed)) gk_sleep(1000000);
 }
 
@@ -69,9 +69,9 @@ GK_ANYWHERE void gk_fail(gk_site at, const char *format, const char *name, int64
                          int64_t third) {
 #ifdef __CUDA_ARCH__
     gk_fault(at.context.record, at.context.kernel, at.file, at.line, format, name, first, second, third);
-    /* Never reached. ptxas knows nothing of noreturn, and would keep the kernel's state alive past the call.
-     */
-    asm volatile("trap;");
+    /* Never reached. ptxas knows nothing of noreturn, and would keep this thread's state alive past the call.
+     * After a `trap` it would also give up the registers that the rest of the warp shares and still uses. */
+    asm volatile("exit;");
     __builtin_unreachable();
 #else
     gk_launch_fail(at, format, name, first, second, third);
