@@ -48,7 +48,8 @@ static Cost translate(const Bench *bench, const char *path) {
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
         give_up("gpuc did not translate", path);
-    return (Cost){in_milliseconds(usage.ru_utime) + in_milliseconds(usage.ru_stime), (double)usage.ru_maxrss * 1024 / 1e6};
+    return (Cost){in_milliseconds(usage.ru_utime) + in_milliseconds(usage.ru_stime),
+                  (double)usage.ru_maxrss * 1024 / 1e6};
 }
 
 static int compare_numbers(const void *first, const void *second) {

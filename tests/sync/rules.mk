@@ -26,6 +26,8 @@ $(call gk_program,sync/faults,emulator gpu,tests/sync/faults.gk tests/sync/fault
 
 # These overrun on purpose, or trust their host.
 $(foreach name,faults litmus progress,$(GENERATED)/tests/sync/$(name).%): GPUCFLAGS += -Wno-out-of-bounds
+# This is about the instruction for one update, which the optimiser would combine with others.
+$(GENERATED)/tests/sync/ptx_traps.%: GPUCFLAGS += -O0
 
 PTX_CHECKS := $(addprefix check-ptx-,60 75 80 90 100 120 forced)
 CHECKS += check-ptx
