@@ -117,7 +117,7 @@ void print_string(Text *text, const char *string) {
 
 static bool is_in_host_header(Arena *arena, const char *name) {
     bool is_integer_type = !strncmp(name + (name[0] == 'u'), "int", 3) && ends_with(name, strlen(name), "_t");
-    return is_integer_type || has_reserved_prefix(name) ||
+    return is_integer_type || !strncmp(name, "gk_", 3) || !strncmp(name, "GK_", 3) ||
            is_among(arena, " NULL size_t ptrdiff_t max_align_t nullptr_t ", name);
 }
 
