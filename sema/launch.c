@@ -192,6 +192,7 @@ void plan_launch(IrKernel *kernel, Diagnostics *diagnostics) {
     launch->is_long_lived = works_outside_grid_loops(&function->body);
     if (function->params.count + launch->sized_shared.count > LIMIT_KERNEL_PARAMETERS)
         diagnostic_error(diagnostics, CODE_LIMIT, function->span,
-                         "a kernel may have at most %d parameters, extents and sized shared arrays",
+                         "a kernel may have at most %d parameters, extents and sized shared arrays, counting "
+                         "each scalar of a struct or vector",
                          LIMIT_KERNEL_PARAMETERS);
 }

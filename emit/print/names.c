@@ -121,9 +121,13 @@ static bool is_in_host_header(Arena *arena, const char *name) {
            is_among(arena, " NULL size_t ptrdiff_t max_align_t nullptr_t ", name);
 }
 
-// A header keeps the user's name unless no C or C++ program that includes it could write it.
+// A header keeps the user's name unless no C or C++ program that includes it could write it. `class_` makes
+// way for `class`.
 static const char *exported_name(Arena *arena, const char *name) {
-    return is_among(arena, keywords, name) || is_in_host_header(arena, name)
+    size_t length = strlen(name);
+    while (length > 1 && name[length - 1] == '_') length--;
+    const char *stem = arena_string(arena, name, length);
+    return is_among(arena, keywords, stem) || is_in_host_header(arena, stem)
                ? arena_format(arena, "%s_", name)
                : name;
 }
@@ -140,8 +144,9 @@ const char *c_kernel_name(const IrKernel *kernel, const char *suffix) {
 }
 
 const char *c_type_name(const Output *output, const Type *type) {
-    return output->is_header && type_is(type, FAMILY_STRUCT) ? exported_name(output->arena, type->name)
-                                                             : type->c_name;
+    if (!output->is_header || !type_is(type, FAMILY_STRUCT)) return type->c_name;
+    // A launcher's first parameter would hide it.
+    return strcmp(type->name, "stream") ? exported_name(output->arena, type->name) : "stream_";
 }
 
 const char *c_type_of(const Output *output, const IrVar *var) {

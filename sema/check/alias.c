@@ -59,12 +59,6 @@ static void report_mix(const Flow *flow, const IrVar *root, const Access *earlie
     suggest_barrier(flow, error, root, earlier, later);
 }
 
-// The first scalar of the field that a place lies in, were all its indices zero.
-static int field_offset(const IrExpr *place) {
-    if (place->kind == IR_PLACE) return place->var->kind == VAR_ALIAS ? field_offset(place->var->value) : 0;
-    return field_offset(ir_operand(place, 0)) + (place->kind == IR_FIELD ? place->field->first_scalar : 0);
-}
-
 static void access_fields(Flow *flow, const IrVar *root, const Type *type, int offset, const Access *here,
                           bool is_atomic) {
     Phases *phases = flow->context;

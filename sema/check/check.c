@@ -10,6 +10,11 @@ void note_call_path(Diagnostic *diagnostic, const CallPath *path) {
             diagnostic_note(diagnostic, path->call->span, "in this call of `%s`", path->call->function->name);
 }
 
+int field_offset(const IrExpr *place) {
+    if (place->kind == IR_PLACE) return place->var->kind == VAR_ALIAS ? field_offset(place->var->value) : 0;
+    return field_offset(ir_operand(place, 0)) + (place->kind == IR_FIELD ? place->field->first_scalar : 0);
+}
+
 static void check_kernel(IrKernel *kernel, Solver *solver, CheckOptions options, Diagnostics *diagnostics) {
     static void (*const checks[])(const Check *) = {check_stale_views, check_divergence, check_atomic_alias};
     Arena scratch = {0};

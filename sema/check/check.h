@@ -13,6 +13,9 @@ typedef struct {
     Diagnostics *diagnostics;
 } Check;
 
+// The first scalar of the field that a place lies in, were all its indices zero.
+int field_offset(const IrExpr *place);
+
 void check_stale_views(const Check *check);
 void check_divergence(const Check *check);
 void check_atomic_alias(const Check *check);

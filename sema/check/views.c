@@ -41,16 +41,31 @@ static bool is_reached_through(const IrExpr *place, const IrVar *view) {
     return var;
 }
 
+static bool is_field_of(const IrExpr *place, const Type *whole) {
+    if (place->kind == IR_PLACE)
+        return place->var->kind == VAR_ALIAS && is_field_of(place->var->value, whole);
+    return (place->kind == IR_FIELD && ir_operand(place, 0)->type == whole) ||
+           is_field_of(ir_operand(place, 0), whole);
+}
+
+// Assigning a struct counts for the arrays in it, but not for an array of which it is one element.
+static bool overwrites(const IrStmt *assignment, const IrVar *view) {
+    const IrExpr *target = stmt_operand(assignment, 0);
+    int written = field_offset(target), seen = field_offset(view->value);
+    return written < seen + view->type->scalar_count && seen < written + target->type->scalar_count &&
+           (!assignment->whole || is_field_of(view->value, assignment->whole)) &&
+           !is_reached_through(target, view);
+}
+
 static void on_stmt(Flow *flow, const IrStmt *stmt) {
     Views *views = flow->context;
     Arena *arena = flow->check->scratch;
     if (stmt->kind == IR_LET && stmt->var->kind == VAR_ALIAS)
         flow->facts = trie_set(arena, flow->facts, stmt->var->id, NULL);
     if (stmt->kind == IR_COPY) read_through(flow, stmt_operand(stmt, 1));
-    if (stmt->kind != IR_COPY && stmt->kind != IR_FILL) return;
-    const IrExpr *target = stmt_operand(stmt, 0);
-    VEC_EACH (view, views->views_of[target->var->root->id])
-        if (!trie_get(flow->facts, (*view)->id) && !is_reached_through(target, *view))
+    if (stmt->kind != IR_COPY && stmt->kind != IR_FILL && !stmt->whole) return;
+    VEC_EACH (view, views->views_of[stmt_operand(stmt, 0)->var->root->id])
+        if (!trie_get(flow->facts, (*view)->id) && overwrites(stmt, *view))
             flow->facts = trie_set(arena, flow->facts, (*view)->id, stmt);
 }
 

@@ -172,6 +172,7 @@ struct IrStmt {
     IrBlock body, otherwise;
     IrVars counters;
     Group group, member;
+    const Type *whole;  // IR_STORE: the struct or vector that it helps to assign, if any
     int bytes;          // IR_COPY, once lowered: it is one access of this size, to which it is aligned
     bool may_be_skewed; // or else it is tested, and falls back on narrower ones
     int unroll;         // 0 if the user asked for nothing

@@ -82,7 +82,8 @@ void store_whole(Builder at, IrExpr *place, IrExpr *value) {
     IrExprs leaves = take_apart(at, value);
     for (uint32_t i = 0; i < leaves.count; i++)
         build_stmt(at, IR_STORE,
-                   OPERANDS(place_of_scalar(at, place, (int)i), build_copy(at, leaves.items[i])));
+                   OPERANDS(place_of_scalar(at, place, (int)i), build_copy(at, leaves.items[i])))
+            ->whole = place->type;
 }
 
 IrExpr *select_whole(Builder at, IrExpr *condition, IrExpr *then, IrExpr *otherwise) {
