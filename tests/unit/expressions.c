@@ -18,7 +18,7 @@ int64_t random_integer(void) {
     static const int64_t ends[] = {INT8_MAX,   INT32_MAX,     INT32_MIN + 2,
                                    UINT32_MAX, INT64_MAX - 2, INT64_MIN + 2};
     int64_t kind = random_below(10);
-    if (kind == 0) return RANDOM_ITEM(ends) + random_below(5) - 2;
+    if (kind == 0) return RANDOM_ITEM(ends) + (random_below(5) - 2);
     return kind < 3 ? random_below(200) - 60 : RANDOM_ITEM(round);
 }
 
