@@ -88,6 +88,17 @@ static const Term *value_of_id(Run *run, const IrExpr *expr) {
                                  (TermList){0}));
 }
 
+// The least `int` modulo -1 is no fault, but in C it overflows, so only the checked form gives its 0.
+static void oblige_remainder(Run *run, const IrExpr *expr, const Term *const *operands) {
+    if (expr->op != OP_REM || expr->type != TYPE(INT) || !expr->is_checked || run->is_quiet) return;
+    Terms *terms = run->terms;
+    const Term *overflows = term_and(terms, term_equal(terms, operands[0], term_constant(terms, INT64_MIN)),
+                                     term_equal(terms, operands[1], term_constant(terms, -1)));
+    VEC_PUSH(
+        terms->arena, run->trace->obligations,
+        (Obligation){next_point(run, expr->span), (IrExpr *)expr, term_not(terms, overflows), NULL, NULL});
+}
+
 static const Term *value_of_operation(Run *run, const IrExpr *expr) {
     const Term *operands[OP_MAX_ARITY] = {value_of(run, ir_operand(expr, 0))}, *is_defined;
     for (uint32_t i = 1; i < OP_MAX_ARITY; i++)
@@ -95,6 +106,7 @@ static const Term *value_of_operation(Run *run, const IrExpr *expr) {
     if (expr->kind == IR_CHECK) return value_of_check(run, expr, operands);
     const Term *result = apply_operation(run, expr, operands, &is_defined);
     if (expr->is_checked) oblige(run, expr, is_defined, NULL, NULL);
+    oblige_remainder(run, expr, operands);
     return result;
 }
 

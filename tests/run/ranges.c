@@ -55,6 +55,7 @@ static const edge edges[] = {
     {KERNEL(product_of_words), {-1, 0x80000000}, {-1, -1}, "4294967295 * 4294967295 overflows"},
     {KERNEL(cancelling), {INT64_MAX, -1}, {INT64_MAX, 1}, "+ 1 overflows"},
     {KERNEL(times_zero), {1, 1}, {1, 0}, "by zero"},
+    {KERNEL(least_modulo), {INT64_MIN, -1}, {-1, 2}, "index -1 "},
 };
 
 int main(void) {
